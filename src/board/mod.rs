@@ -1,0 +1,184 @@
+//! What a problem is: size, rule, regions, given and blocked cells.
+
+mod read;
+mod rule;
+
+pub use read::{Entry, read_boards};
+pub use rule::{Attack, Cell, Rule};
+
+use crate::bits;
+use crate::error::{Error, Result};
+
+/// The largest board has this many rows.
+pub const MAX_SIZE: usize = 32;
+
+/// A problem. A `Board` that exists is valid, though it may have no solution.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Board {
+    size: usize,
+    rule: Rule,
+    /// Each cell's region, row by row, numbered in the order of first appearance. Empty without regions.
+    regions: Vec<u8>,
+    labels: Vec<String>,
+    given: Vec<Cell>,
+    blocked: [u32; MAX_SIZE],
+    title: Option<String>,
+}
+
+impl Board {
+    /// An empty board of `size` rows and columns, from 1 to 32.
+    pub fn new(size: usize, rule: Rule) -> Result<Self> {
+        if !(1..=MAX_SIZE).contains(&size) {
+            return Err(Error::input(format!("a board's size is from 1 to {MAX_SIZE}, not {size}")));
+        }
+        let (regions, labels, given) = Default::default();
+        Ok(Self { size, rule, regions, labels, given, blocked: [0; MAX_SIZE], title: None })
+    }
+
+    /// A board with regions: a square grid of labels, with as many different labels as rows.
+    pub fn with_regions<Label: AsRef<str>>(grid: &[Vec<Label>], rule: Rule) -> Result<Self> {
+        let mut board = Self::new(grid.len(), rule)?;
+        let size = board.size;
+        if rule == Rule::Kings {
+            return Err(Error::input("the kings rule takes no regions"));
+        }
+        if let Some((row, cells)) = grid.iter().enumerate().find(|(_, cells)| cells.len() != size) {
+            return Err(Error::input(format!("row {} has {} cells, not {size}", row + 1, cells.len())));
+        }
+        for label in grid.iter().flatten().map(AsRef::as_ref) {
+            let region = board.labels.iter().position(|known| known == label).unwrap_or_else(|| {
+                board.labels.push(label.to_owned());
+                board.labels.len() - 1
+            });
+            board.regions.push(region as u8);
+        }
+        match board.labels.len() {
+            found if found == size => Ok(board),
+            found => Err(Error::input(format!("a {size}×{size} board needs {size} regions, not {found}"))),
+        }
+    }
+
+    /// Stands a given piece on `cell`. It must be on the board, not blocked and not attacked.
+    pub fn give(&mut self, cell: Cell) -> Result<()> {
+        self.require_on_board(cell)?;
+        let piece = self.rule.piece();
+        if self.is_blocked(cell) {
+            return Err(Error::input(format!("a {piece} is given on {cell}, which is blocked")));
+        }
+        if let Some((other, attack)) = self.attacker(cell) {
+            return Err(Error::input(format!("the given {piece}s on {other} and {cell} {attack}")));
+        }
+        if let Err(place) = self.given.binary_search(&cell) {
+            self.given.insert(place, cell);
+        }
+        Ok(())
+    }
+
+    /// Forbids `cell`. It must be on the board and hold no given piece.
+    pub fn block(&mut self, cell: Cell) -> Result<()> {
+        self.require_on_board(cell)?;
+        if self.given.contains(&cell) {
+            return Err(Error::input(format!(
+                "{cell} is blocked, but a {} is given there",
+                self.rule.piece()
+            )));
+        }
+        self.blocked[cell.row] |= 1 << cell.column;
+        Ok(())
+    }
+
+    /// Names the board in pictures and exported models.
+    pub fn set_title(&mut self, title: impl Into<String>) {
+        self.title = Some(title.into());
+    }
+
+    /// The number of rows, which is that of columns and of pieces too.
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// The title, if it has one.
+    pub fn title(&self) -> Option<&str> {
+        self.title.as_deref()
+    }
+
+    /// The regions' labels, in the order in which they first appear. Empty without regions.
+    pub fn labels(&self) -> &[String] {
+        &self.labels
+    }
+
+    /// The region of `cell`, as an index into [`labels`](Self::labels).
+    pub fn region(&self, cell: Cell) -> Option<usize> {
+        let index = self.contains(cell).then(|| cell.row * self.size + cell.column)?;
+        self.regions.get(index).map(|&region| region.into())
+    }
+
+    /// The given pieces, in reading order.
+    pub fn given(&self) -> &[Cell] {
+        &self.given
+    }
+
+    /// Whether `cell` is blocked.
+    pub fn is_blocked(&self, cell: Cell) -> bool {
+        self.contains(cell) && self.blocked[cell.row] >> cell.column & 1 == 1
+    }
+
+    /// Every cell, in reading order.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        let size = self.size;
+        (0..size * size).map(move |index| Cell::new(index / size, index % size))
+    }
+
+    /// Why pieces cannot stand on both cells, if they cannot. A cell does not attack itself.
+    pub fn attack(&self, one: Cell, other: Cell) -> Option<Attack> {
+        let (down, across) = (one.row.abs_diff(other.row), one.column.abs_diff(other.column));
+        let touching = down.max(across) == 1;
+        match self.rule {
+            _ if one == other => None,
+            Rule::Kings => touching.then_some(Attack::Touching),
+            _ if down == 0 => Some(Attack::Row),
+            _ if across == 0 => Some(Attack::Column),
+            _ if self.region(one).is_some() && self.region(one) == self.region(other) => Some(Attack::Region),
+            Rule::Linkedin => touching.then_some(Attack::Touching),
+            Rule::Classic => (down == across).then_some(Attack::Diagonal),
+        }
+    }
+
+    pub(crate) fn has_regions(&self) -> bool {
+        !self.regions.is_empty()
+    }
+
+    /// Whether it has no regions, no given piece and no blocked cell.
+    pub fn is_empty(&self) -> bool {
+        !self.has_regions() && self.given.is_empty() && self.blocked == [0; MAX_SIZE]
+    }
+
+    /// The columns of `row` that are neither blocked nor attacked by a given piece. A given cell is open.
+    pub(crate) fn open_columns(&self, row: usize) -> u32 {
+        bits::members(bits::first(self.size) & !self.blocked[row])
+            .filter(|&column| self.attacker(Cell::new(row, column)).is_none())
+            .fold(0, |open, column| open | 1 << column)
+    }
+
+    fn attacker(&self, cell: Cell) -> Option<(Cell, Attack)> {
+        self.given.iter().find_map(|&other| Some((other, self.attack(other, cell)?)))
+    }
+
+    fn contains(&self, cell: Cell) -> bool {
+        cell.row < self.size && cell.column < self.size
+    }
+
+    fn require_on_board(&self, cell: Cell) -> Result<()> {
+        let size = self.size;
+        if self.contains(cell) {
+            Ok(())
+        } else {
+            Err(Error::input(format!("{cell} is off the {size}×{size} board")))
+        }
+    }
+}

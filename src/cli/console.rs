@@ -1,0 +1,57 @@
+//! Results go to standard output; notes and errors go to standard error.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::status::{Failure, Outcome, Status};
+
+pub struct Console {
+    quiet: bool,
+}
+
+impl Console {
+    pub fn new(quiet: bool) -> Self {
+        Self { quiet }
+    }
+
+    pub fn is_quiet(&self) -> bool {
+        self.quiet
+    }
+
+    /// Prints one line of the result.
+    pub fn print(&self, line: impl Display) -> Outcome<()> {
+        writeln!(io::stdout().lock(), "{line}").map_err(Failure::output)
+    }
+
+    /// Prints one line that `--quiet` hides.
+    pub fn note(&self, line: impl Display) {
+        if !self.quiet {
+            complain(&line.to_string());
+        }
+    }
+
+    /// Prints a failure and returns its status.
+    pub fn fail(&self, failure: &Failure) -> Status {
+        if !failure.message.is_empty() {
+            complain(&format!("error: {}", failure.message));
+        }
+        failure.status
+    }
+}
+
+/// Writes a file that the user asked for.
+pub fn save(path: &Path, contents: impl AsRef<[u8]>) -> Outcome<()> {
+    std::fs::write(path, contents)
+        .map_err(|error| Failure::machine(format!("cannot write {}: {error}", path.display())))
+}
+
+/// Text from a file, made safe for one field of one line on a terminal.
+pub fn plain(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+fn complain(line: &str) {
+    // With standard error closed there is nobody left to tell.
+    let _ = writeln!(io::stderr().lock(), "{}", plain(line));
+}

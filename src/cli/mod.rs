@@ -1,0 +1,40 @@
+//! The command line: one file a command, which parses, calls the library and prints.
+
+mod console;
+mod problem;
+mod signals;
+mod status;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use console::Console;
+use status::Outcome;
+
+/// Counts the solutions of queens puzzles exactly, on any GPU or on the CPU
+#[derive(Parser)]
+#[command(name = "queens", version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Leave only errors on standard error
+    #[arg(long, short, global = true, display_order = 900)]
+    quiet: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+impl Command {
+    fn run(self, console: &Console) -> Outcome {
+        match self {}
+    }
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let console = Console::new(cli.quiet);
+    let status = cli.command.run(&console).unwrap_or_else(|failure| console.fail(&failure));
+    signals::exit_code().unwrap_or(status.exit_code())
+}

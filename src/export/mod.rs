@@ -1,0 +1,1 @@
+//! Writes a board as a model in an outside tool's language.

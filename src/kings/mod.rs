@@ -1,0 +1,1 @@
+//! Counts kings, row by row on the CPU.

@@ -1,0 +1,1 @@
+//! Boards, heat maps and charts as SVG and PNG.

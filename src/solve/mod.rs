@@ -1,0 +1,1 @@
+//! Finds placements instead of counting them: exact search, its trace, the nearest miss.
