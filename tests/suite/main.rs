@@ -1,0 +1,4 @@
+//! The integration tests, as one program so that they link once.
+
+#[path = "../common/mod.rs"]
+mod common;
