@@ -2,6 +2,7 @@
 
 mod read;
 mod rule;
+mod write;
 
 pub use read::{Entry, read_boards};
 pub use rule::{Attack, Cell, Rule};
