@@ -1,0 +1,194 @@
+//! The placements so far, counted by their frontier and by the kings that lie behind it.
+//!
+//! The frontier is a pattern of N+1 slots: the new row's cells so far, then the old row's from one cell back.
+//! No two neighbouring slots hold a king, so there are Fibonacci many patterns. They lie in rising order:
+//! first those with the top slot empty, then those with a king in it and none in the slot below.
+//!
+//! A step puts a new cell in the slot of the old cell that it touches at a corner. It works in place, on each
+//! pair of patterns that differ in that slot alone. With x for one more king behind the frontier:
+//!
+//! ```text
+//! empty′ = empty + x · taken
+//! taken′ = empty, or 0 if the cell is closed or the old cell at its other corner holds a king
+//! ```
+//!
+//! Rows are swept rightwards and leftwards in turn, so the spare slot is always where the next row starts.
+//! As in a fast Fourier transform, the lower slots' steps stay within each part of the table, and recursion
+//! keeps them in the cache.
+
+use super::modulus::Modulus;
+use super::{Halt, Swept, Task};
+use crate::bits;
+use crate::board::MAX_SIZE;
+use crate::error::Error;
+use crate::stop::Stop;
+
+/// Parts of at least this many counts are worth a thread and a look at the clock.
+const LARGE_PART: usize = 1 << 18;
+
+/// How many patterns there are in each number of slots.
+const PATTERNS: [usize; MAX_SIZE + 2] = {
+    let mut patterns = [1; MAX_SIZE + 2];
+    patterns[1] = 2;
+    let mut slots = 2;
+    while slots < patterns.len() {
+        patterns[slots] = patterns[slots - 1] + patterns[slots - 2];
+        slots += 1;
+    }
+    patterns
+};
+
+/// Every pattern in which no two kings are neighbours, rising.
+fn patterns() -> impl Iterator<Item = u64> {
+    std::iter::successors(Some(0u64), |&pattern| Some((pattern + (pattern >> 1) + 1) & !(pattern >> 1)))
+}
+
+pub struct Table<'a> {
+    task: &'a Task,
+    modulus: Modulus,
+    stop: &'a Stop,
+    /// For each pattern, a count for each number of kings behind it. Counts that would make too many kings
+    /// with the pattern's own are neither kept up nor read.
+    counts: Vec<u64>,
+}
+
+impl<'a> Table<'a> {
+    pub fn bytes(size: usize, kings: usize) -> u64 {
+        PATTERNS[size + 1] as u64 * (kings as u64 + 1) * 8
+    }
+
+    /// The table before any row, which holds the empty placement.
+    pub fn new(task: &'a Task, modulus: Modulus, stop: &'a Stop) -> Swept<Self> {
+        let length = (task.table_bytes() / 8) as usize;
+        let mut counts = reserve(length)?;
+        while counts.len() < length {
+            go_on(stop)?;
+            counts.resize(length.min(counts.len() + LARGE_PART), 0);
+        }
+        counts[0] = 1;
+        Ok(Self { task, modulus, stop, counts })
+    }
+
+    pub fn try_clone(&self) -> Swept<Self> {
+        let mut counts = reserve(self.counts.len())?;
+        for part in self.counts.chunks(LARGE_PART) {
+            go_on(self.stop)?;
+            counts.extend_from_slice(part);
+        }
+        Ok(Self { counts, ..*self })
+    }
+
+    /// Extends the placements by `row`, which is next to the row added last.
+    pub fn add_row(&mut self, row: usize) -> Swept<()> {
+        let sweep = Sweep {
+            open: u64::from(self.task.open[row]) << first_slot(row),
+            rightwards: first_slot(row) == 0,
+            width: self.task.kings + 1,
+            modulus: self.modulus,
+            stop: self.stop,
+        };
+        sweep.run(&mut self.counts, self.task.size() + 1, 0);
+        go_on(self.stop)
+    }
+
+    /// The placements that have all their kings.
+    pub fn total(&self) -> u64 {
+        self.live()
+            .filter_map(|(_, counts)| counts.last())
+            .fold(0, |sum, &count| self.modulus.add(sum, count))
+    }
+
+    /// Joins two tables that have come to `row` from either side: all solutions, and those through each column.
+    pub fn meet(&self, other: &Self, row: usize) -> Swept<(u64, Vec<u64>)> {
+        let (mut total, mut columns) = (0, vec![0; self.task.size()]);
+        for (index, ((pattern, above), (_, below))) in self.live().zip(other.live()).enumerate() {
+            if index % LARGE_PART == 0 {
+                go_on(self.stop)?;
+            }
+            let ways = self.modulus.dot(above.iter().copied().zip(below.iter().rev().copied()));
+            total = self.modulus.add(total, ways);
+            // Patterns with a king in the spare slot have no ways.
+            for column in bits::members((pattern >> first_slot(row)) as u32 & bits::first(columns.len())) {
+                columns[column] = self.modulus.add(columns[column], ways);
+            }
+        }
+        Ok((total, columns))
+    }
+
+    /// Each pattern with its counts, up to the one that completes the kings.
+    fn live(&self) -> impl Iterator<Item = (u64, &[u64])> {
+        patterns().zip(self.counts.chunks_exact(self.task.kings + 1)).map(|(pattern, counts)| {
+            (pattern, &counts[..counts.len().saturating_sub(pattern.count_ones() as usize)])
+        })
+    }
+}
+
+/// The slot of a row's first column, once the row is swept.
+fn first_slot(row: usize) -> usize {
+    row % 2
+}
+
+fn go_on(stop: &Stop) -> Swept<()> {
+    if stop.is_requested() { Err(Halt::Stopped) } else { Ok(()) }
+}
+
+fn reserve(length: usize) -> Swept<Vec<u64>> {
+    let mut counts = Vec::new();
+    let refused = |_| Error::machine(format!("there is no memory for a table of {} MiB", length >> 17));
+    counts.try_reserve_exact(length).map_err(refused).map_err(Halt::Failed)?;
+    Ok(counts)
+}
+
+/// The steps of one row.
+struct Sweep<'a> {
+    /// The slots whose new cell may take a king.
+    open: u64,
+    rightwards: bool,
+    /// The counts that each pattern has.
+    width: usize,
+    modulus: Modulus,
+    stop: &'a Stop,
+}
+
+impl Sweep<'_> {
+    /// Steps the lowest `slots` slots, in the part of the table where the higher ones are as in `high`.
+    fn run(&self, part: &mut [u64], slots: usize, high: u64) {
+        let is_large = part.len() >= LARGE_PART;
+        if slots == 0 || high.count_ones() as usize >= self.width || (is_large && self.stop.is_requested()) {
+            return;
+        }
+        let top = slots - 1;
+        let (empty, taken) = part.split_at_mut(PATTERNS[top] * self.width);
+        if !self.rightwards {
+            self.step(empty, taken, top, high);
+        }
+        let mut lower_empty = || self.run(empty, top, high);
+        let mut lower_taken = || self.run(taken, top.saturating_sub(1), high | 1 << top);
+        if is_large {
+            rayon::join(lower_empty, lower_taken);
+        } else {
+            lower_empty();
+            lower_taken();
+        }
+        if self.rightwards && !(is_large && self.stop.is_requested()) {
+            self.step(empty, taken, top, high);
+        }
+    }
+
+    fn step(&self, empty: &mut [u64], taken: &mut [u64], slot: usize, high: u64) {
+        let far_corner = if self.rightwards { 1 << slot << 2 } else { 1 << slot >> 2 };
+        let is_open = self.open >> slot & 1 == 1;
+        let pairs = empty.chunks_exact_mut(self.width).zip(taken.chunks_exact_mut(self.width));
+        for (low, (empty, taken)) in patterns().zip(pairs) {
+            let others = high | low;
+            let live = self.width.saturating_sub(others.count_ones() as usize);
+            let kept = if is_open && others & far_corner == 0 { u64::MAX } else { 0 };
+            let mut one_king_fewer = 0;
+            for (empty, taken) in empty[..live].iter_mut().zip(&mut taken[..live]) {
+                let left_behind = std::mem::replace(&mut one_king_fewer, *taken);
+                *taken = *empty & kept;
+                *empty = self.modulus.add(*empty, left_behind);
+            }
+        }
+    }
+}
