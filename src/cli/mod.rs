@@ -1,6 +1,7 @@
 //! The command line: one file a command, which parses, calls the library and prints.
 
 mod console;
+mod picture;
 mod problem;
 mod signals;
 mod status;
