@@ -13,7 +13,9 @@ pub mod export;
 pub mod picture;
 pub mod solve;
 
-pub use board::{Attack, Board, Cell, Entry, MAX_SIZE, Rule, read_boards};
+pub use board::{
+    Attack, Board, Cell, Conflict, Entry, Family, Flaw, Group, MAX_SIZE, Obstruction, Rule, read_boards,
+};
 pub use error::{Error, ErrorKind};
 pub use number::Count;
 pub use stop::Stop;

@@ -1,9 +1,15 @@
 //! What a problem is: size, rule, regions, given and blocked cells.
 
+mod group;
+mod judge;
+pub(crate) mod logic;
 mod read;
 mod rule;
 mod write;
 
+pub use group::{Family, Group};
+pub use judge::{Conflict, Flaw};
+pub use logic::Obstruction;
 pub use read::{Entry, read_boards};
 pub use rule::{Attack, Cell, Rule};
 

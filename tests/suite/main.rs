@@ -4,3 +4,4 @@
 mod common;
 
 mod picture;
+mod reasons;

@@ -1,0 +1,160 @@
+//! A board and its partial placements as bit sets.
+
+use crate::bits;
+use crate::board::{Board, Cell, Family, Group, MAX_SIZE, Rule};
+
+/// For each row, a set of columns.
+pub type CellSet = [u32; MAX_SIZE];
+
+/// The cells of a set, in reading order.
+pub fn cells_of(set: &CellSet) -> impl Iterator<Item = Cell> {
+    let cells = |(row, &columns)| bits::members(columns).map(move |column| Cell::new(row, column));
+    set.iter().enumerate().flat_map(cells)
+}
+
+/// What never changes while queens are placed.
+#[derive(Clone, Debug)]
+pub struct Layout {
+    pub size: usize,
+    /// Regions come last, on a board that has them.
+    pub families: &'static [Family],
+    /// How many rows away a queen attacks along its diagonals.
+    pub reach: usize,
+    /// A board without regions has its rows for regions, which adds nothing to the rule.
+    region_of: [[u8; MAX_SIZE]; MAX_SIZE],
+    regions: Vec<CellSet>,
+}
+
+/// Some queens placed, and the cells left for the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Partial {
+    /// The cells not ruled out. A filled row keeps its queen's cell alone.
+    pub open: CellSet,
+    /// For each family, the groups with no queen yet.
+    pub unfilled: [u32; 3],
+}
+
+/// How the open cells spread over the unfilled groups.
+pub struct Survey {
+    counts: [[u16; MAX_SIZE]; 3],
+    /// `links[a][b][i]`: the groups of family `b` with which group `i` of family `a` shares an open cell.
+    links: [[[u32; MAX_SIZE]; 3]; 3],
+}
+
+impl Layout {
+    pub fn new(board: &Board) -> Self {
+        let mut region_of = [[0; MAX_SIZE]; MAX_SIZE];
+        let mut regions = vec![[0; MAX_SIZE]; board.size];
+        for cell in board.cells() {
+            let region = board.region(cell).unwrap_or(cell.row);
+            region_of[cell.row][cell.column] = region as u8;
+            regions[region][cell.row] |= 1 << cell.column;
+        }
+        let families = &[Family::Row, Family::Column, Family::Region][..2 + usize::from(board.has_regions())];
+        let reach = if board.rule == Rule::Classic { MAX_SIZE } else { 1 };
+        Self { size: board.size, families, reach, region_of, regions }
+    }
+
+    /// The group of each family that holds `cell`.
+    #[inline]
+    pub fn groups_at(&self, cell: Cell) -> [usize; 3] {
+        [cell.row, cell.column, self.region_of[cell.row][cell.column].into()]
+    }
+
+    /// The columns of `row` that a queen on `queen` attacks.
+    #[inline]
+    pub fn attacked(&self, queen: Cell, row: usize) -> u32 {
+        let (own, down) = (1u32 << queen.column, row.abs_diff(queen.row));
+        if down == 0 {
+            return !own;
+        }
+        let diagonals = if down <= self.reach { own << down | own >> down } else { 0 };
+        own | diagonals | self.regions[self.groups_at(queen)[Family::Region as usize]][row]
+    }
+
+    /// The cells of `set` that lie in `group`.
+    pub fn within(&self, group: Group, set: &CellSet) -> CellSet {
+        match group.family {
+            Family::Row => std::array::from_fn(|row| if row == group.index { set[row] } else { 0 }),
+            Family::Column => set.map(|columns| columns & 1 << group.index),
+            Family::Region => std::array::from_fn(|row| set[row] & self.regions[group.index][row]),
+        }
+    }
+}
+
+impl Partial {
+    /// The board with its given queens placed.
+    pub fn new(board: &Board, layout: &Layout) -> Self {
+        let mut partial = Self { open: board.unblocked(), unfilled: [bits::first(board.size); 3] };
+        board.given.iter().for_each(|&queen| partial.place(layout, queen));
+        partial
+    }
+
+    /// Stands a queen on an open cell.
+    pub fn place(&mut self, layout: &Layout, queen: Cell) {
+        for row in self.unfilled_rows() {
+            self.open[row] &= !layout.attacked(queen, row);
+        }
+        for (unfilled, index) in self.unfilled.iter_mut().zip(layout.groups_at(queen)) {
+            *unfilled &= !(1 << index);
+        }
+    }
+
+    pub fn rule_out(&mut self, cell: Cell) {
+        self.open[cell.row] &= !(1 << cell.column);
+    }
+
+    pub fn unfilled_rows(&self) -> impl Iterator<Item = usize> + use<> {
+        bits::members(self.unfilled[Family::Row as usize])
+    }
+
+    pub fn queens_left(&self) -> usize {
+        self.unfilled[Family::Row as usize].count_ones() as usize
+    }
+
+    pub fn unfilled_groups(&self, families: &[Family]) -> impl Iterator<Item = Group> {
+        let unfilled = self.unfilled;
+        families.iter().flat_map(move |&family| {
+            bits::members(unfilled[family as usize]).map(move |index| Group { family, index })
+        })
+    }
+
+    /// The cells where the next queen may go.
+    pub fn candidates(&self) -> impl Iterator<Item = Cell> {
+        self.unfilled_rows()
+            .flat_map(|row| bits::members(self.open[row]).map(move |column| Cell::new(row, column)))
+    }
+
+    pub fn survey(&self, layout: &Layout) -> Survey {
+        let mut survey = Survey { counts: [[0; MAX_SIZE]; 3], links: [[[0; MAX_SIZE]; 3]; 3] };
+        self.candidates().for_each(|cell| {
+            let groups = layout.groups_at(cell);
+            for (family, &index) in groups.iter().enumerate() {
+                survey.counts[family][index] += 1;
+                for other in [(family + 1) % 3, (family + 2) % 3] {
+                    survey.links[family][other][index] |= 1 << groups[other];
+                }
+            }
+        });
+        survey
+    }
+}
+
+impl Survey {
+    /// The open cells of an unfilled group.
+    pub fn count(&self, group: Group) -> usize {
+        self.counts[group.family as usize][group.index].into()
+    }
+
+    pub(super) fn links(&self, from: Family, to: Family) -> &[u32; MAX_SIZE] {
+        &self.links[from as usize][to as usize]
+    }
+}
+
+impl Board {
+    pub(crate) fn unblocked(&self) -> CellSet {
+        std::array::from_fn(
+            |row| if row < self.size { bits::first(self.size) & !self.blocked[row] } else { 0 },
+        )
+    }
+}
