@@ -1,1 +1,31 @@
-//! Finds placements instead of counting them: exact search, its trace, the nearest miss.
+//! Finds placements instead of counting them.
+//!
+//! A placement is a `Vec<Cell>` in reading order, and includes the given pieces.
+//!
+//! ```
+//! use queens::solve::{Verdict, verdict};
+//! use queens::{Board, Cell, Rule, Stop};
+//!
+//! let mut board = Board::new(4, Rule::Classic)?;
+//! board.give(Cell::new(0, 1))?;
+//! let Verdict::Unique(queens) = verdict(&board, &Stop::new()) else { panic!("there is one completion") };
+//! assert_eq!(queens.iter().map(|queen| queen.column).collect::<Vec<_>>(), [1, 3, 0, 2]);
+//! # Ok::<(), queens::Error>(())
+//! ```
+
+mod endgame;
+mod kings;
+mod levels;
+mod nearest;
+mod order;
+mod plain;
+mod queens;
+mod relaxation;
+mod solutions;
+mod trace;
+
+pub use levels::{Level, levels};
+pub use nearest::{Nearest, nearest};
+pub use order::Order;
+pub use solutions::{Solutions, Stopped, Verdict, solutions, verdict};
+pub use trace::{Event, Trace, trace};

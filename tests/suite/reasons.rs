@@ -22,7 +22,7 @@ fn an_obstruction_names_the_groups_that_lack_room() {
     assert_eq!(reason(&board), "column 3 has no open cell");
 
     let kings = Board::new(2, Rule::Kings).unwrap();
-    assert_eq!(reason(&kings), "the open cells have room for 1 of the 2 kings to place");
+    assert_eq!(reason(&kings), "too little room for kings: 2 to place, and space for 1");
 }
 
 #[test]

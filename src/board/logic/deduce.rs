@@ -39,12 +39,8 @@ impl Partial {
     fn place_forced(&mut self, layout: &Layout, survey: &Survey) -> Result<(), Shortage> {
         let before = *self;
         for group in before.unfilled_groups(layout.families).filter(|&group| survey.count(group) <= 1) {
-            match cells_of(&layout.within(group, &self.open)).next() {
-                Some(cell) => self.place(layout, cell),
-                None => {
-                    return Err(Shortage { crowd: (group.family, 1 << group.index), room: (group.family, 0) });
-                }
-            }
+            let cell = cells_of(&layout.within(group, &self.open)).next();
+            self.place(layout, cell.ok_or(Shortage::of_group(group))?);
         }
         Ok(())
     }

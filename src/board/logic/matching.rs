@@ -14,6 +14,11 @@ pub struct Shortage {
 }
 
 impl Shortage {
+    /// `group` has no open cell.
+    pub fn of_group(group: Group) -> Self {
+        Self { crowd: (group.family, 1 << group.index), room: (group.family, 0) }
+    }
+
     /// The groups that cannot all be filled.
     pub fn groups(self) -> impl Iterator<Item = Group> {
         let (family, members) = self.crowd;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::matching::{Matching, Shortage};
 use super::packing::most_kings;
-use super::{CellSet, Layout, Partial, Survey, without_neighbours};
+use super::{CellSet, Layout, Partial, without_neighbours};
 use crate::bits;
 use crate::board::{Board, Family, Group, Rule};
 
@@ -22,15 +22,15 @@ impl Board {
     /// A reason why the board has no solution, if one is found without search. `None` proves nothing.
     pub fn obstruction(&self) -> Option<Obstruction> {
         if self.rule == Rule::Kings {
-            return Obstruction::of_kings(&self.open_to_kings(), self.size - self.given.len().min(self.size))
-                .or_else(|| self.too_many_kings());
+            let of_kings = || Obstruction::of_kings(&self.open_to_kings(), self.size - self.given.len());
+            return self.surplus().or_else(of_kings);
         }
         let layout = Layout::new(self);
         let start = Partial::new(self, &layout);
         let mut deduced = start;
         let shortage = deduced.deduce(&layout).err()?;
-        Obstruction::of_queens(self, &layout, &start, &start.survey(&layout)).or_else(|| {
-            let shortage = smallest_shortage(&layout, &deduced, &deduced.survey(&layout)).unwrap_or(shortage);
+        Obstruction::of_queens(self, &layout, &start).or_else(|| {
+            let shortage = smallest_shortage(&layout, &deduced).unwrap_or(shortage);
             Some(Obstruction(format!("after the forced moves, {}", describe(self, shortage, false))))
         })
     }
@@ -40,7 +40,8 @@ impl Board {
         self.given.iter().copied().fold(self.unblocked(), without_neighbours)
     }
 
-    fn too_many_kings(&self) -> Option<Obstruction> {
+    /// More kings can be given than the board takes.
+    pub(crate) fn surplus(&self) -> Option<Obstruction> {
         let (given, size) = (self.given.len(), self.size);
         (given > size).then(|| Obstruction(format!("{given} kings are given, and the board takes {size}")))
     }
@@ -48,25 +49,26 @@ impl Board {
 
 impl Obstruction {
     /// The counting argument on the open cells as they stand.
-    pub(crate) fn of_queens(
-        board: &Board,
-        layout: &Layout,
-        partial: &Partial,
-        survey: &Survey,
-    ) -> Option<Self> {
+    pub(crate) fn of_queens(board: &Board, layout: &Layout, partial: &Partial) -> Option<Self> {
         let whole = partial.queens_left() == board.size && partial.candidates().count() == board.size.pow(2);
-        smallest_shortage(layout, partial, survey).map(|shortage| Self(describe(board, shortage, whole)))
+        smallest_shortage(layout, partial).map(|shortage| Self(describe(board, shortage, whole)))
+    }
+
+    /// `group` has no open cell.
+    pub(crate) fn of_group(board: &Board, group: Group) -> Self {
+        Self(describe(board, Shortage::of_group(group), false))
     }
 
     /// Exact: `None` means that `wanted` kings fit on `open`.
     pub(crate) fn of_kings(open: &CellSet, wanted: usize) -> Option<Self> {
         let most = most_kings(open, wanted);
         (most < wanted)
-            .then(|| Self(format!("the open cells have room for {most} of the {wanted} kings to place")))
+            .then(|| Self(format!("too little room for kings: {wanted} to place, and space for {most}")))
     }
 }
 
-fn smallest_shortage(layout: &Layout, partial: &Partial, survey: &Survey) -> Option<Shortage> {
+fn smallest_shortage(layout: &Layout, partial: &Partial) -> Option<Shortage> {
+    let survey = &partial.survey(layout);
     let both_ways = layout.pairs().iter().flat_map(|&[left, right]| [[left, right], [right, left]]);
     both_ways
         .filter_map(|families| Matching::new(partial, survey, families).err())

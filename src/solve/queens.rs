@@ -1,0 +1,164 @@
+//! The exact search for queens.
+//!
+//! A node deduces what it can, picks a cell of the tightest group, and splits in two: with a queen
+//! there, and without. The pending nodes thus partition the solutions that are still to come.
+//!
+//! One bad early guess can cost hours, so a subtree that has failed often and given no solution yet is
+//! begun again, with more patience each time. Nothing was reported from it, so nothing is repeated.
+//! Later tries go first to the groups that failed most (dom/wdeg: Boussemart, Hemery, Lecoutre and
+//! Sais, 2004), and let the relaxation prune nodes and choose cells.
+
+use std::collections::VecDeque;
+
+use super::endgame::{self, Columns};
+use super::relaxation::Relaxation;
+use super::{Order, Stopped};
+use crate::board::logic::{Layout, Partial, Shortage, Survey, cells_of};
+use crate::board::{Board, Cell, Family, Group, MAX_SIZE};
+use crate::stop::Stop;
+
+/// The dead ends allowed to a subtree's first try.
+const FIRST_PATIENCE: u64 = 32;
+/// The relaxation's sweeps at an ordinary node, and at the root of a new try.
+const NODE_SWEEPS: usize = 12;
+const ROOT_SWEEPS: usize = 1000;
+
+#[derive(Debug)]
+pub struct Search {
+    layout: Layout,
+    /// The family to fill from first to last, if the order is fixed.
+    fixed: Option<Family>,
+    pending: Vec<Partial>,
+    found: VecDeque<Columns>,
+    attempt: Option<Attempt>,
+    /// How often each group was behind a dead end.
+    failures: [[f32; MAX_SIZE]; 3],
+    rng: fastrand::Rng,
+}
+
+/// The search of a subtree that has given no solution yet.
+#[derive(Clone, Copy, Debug)]
+struct Attempt {
+    root: Partial,
+    /// The pending nodes that lie outside the subtree.
+    outside: usize,
+    dead_ends: u64,
+    patience: u64,
+}
+
+impl Search {
+    pub fn new(board: &Board, order: Order) -> Self {
+        let layout = Layout::new(board);
+        Self {
+            fixed: order.family(&layout),
+            pending: vec![Partial::new(board, &layout)],
+            layout,
+            found: VecDeque::new(),
+            attempt: None,
+            failures: [[0.0; MAX_SIZE]; 3],
+            rng: fastrand::Rng::with_seed(0),
+        }
+    }
+
+    pub fn next(&mut self, stop: &Stop) -> Result<Option<Vec<Cell>>, Stopped> {
+        while self.found.is_empty() {
+            let Some(node) = self.pending.pop() else { return Ok(None) };
+            if stop.is_requested() {
+                return Err(Stopped);
+            }
+            self.visit(node);
+        }
+        let cell = |(row, &column): (usize, &u8)| Cell::new(row, column.into());
+        Ok(self
+            .found
+            .pop_front()
+            .map(|columns| columns[..self.layout.size].iter().enumerate().map(cell).collect()))
+    }
+
+    fn visit(&mut self, node: Partial) {
+        let outside = self.pending.len();
+        let fresh = Attempt { root: node, outside, dead_ends: 0, patience: FIRST_PATIENCE };
+        let mut attempt = self.attempt.filter(|attempt| attempt.outside <= outside).unwrap_or(fresh);
+        if !self.expand(node, attempt.patience > FIRST_PATIENCE) {
+            attempt.dead_ends += 1;
+        }
+        let is_exhausted = self.pending.len() == attempt.outside;
+        if attempt.dead_ends >= attempt.patience && !is_exhausted && self.fixed.is_none() {
+            self.restart(&mut attempt);
+        }
+        self.attempt = (self.found.is_empty() && self.pending.len() > attempt.outside).then_some(attempt);
+    }
+
+    /// Splits `node`, or lists its solutions. Returns false at a dead end.
+    fn expand(&mut self, mut node: Partial, is_hard: bool) -> bool {
+        // The endgame goes row by row, which would upset the order of regions.
+        let endgame_rows = if self.fixed == Some(Family::Region) { 0 } else { endgame::ROWS };
+        if node.queens_left() > endgame_rows {
+            let Some(survey) = self.deduce(&mut node) else { return false };
+            if let Some(group) = self.next_group(&node, &survey) {
+                return self.split(node, group, is_hard);
+            }
+        }
+        endgame::complete(&self.layout, &node, &mut self.found);
+        !self.found.is_empty()
+    }
+
+    fn deduce(&mut self, node: &mut Partial) -> Option<Survey> {
+        let blame = |shortage: &Shortage| {
+            let share = 1.0 / shortage.groups().count() as f32;
+            shortage.groups().for_each(|group| self.failures[group.family as usize][group.index] += share);
+        };
+        node.deduce(&self.layout).inspect_err(blame).ok()
+    }
+
+    fn next_group(&self, node: &Partial, survey: &Survey) -> Option<Group> {
+        if let Some(family) = self.fixed {
+            return node.unfilled_groups(&[family]).next();
+        }
+        let slack = |group: Group| {
+            survey.count(group) as f32 / (1.0 + self.failures[group.family as usize][group.index])
+        };
+        node.unfilled_groups(self.layout.families).min_by(|&one, &other| slack(one).total_cmp(&slack(other)))
+    }
+
+    fn split(&mut self, mut node: Partial, group: Group, is_hard: bool) -> bool {
+        let choices = self.layout.within(group, &node.open);
+        let cell = if is_hard {
+            Relaxation::new(&self.layout, &node, NODE_SWEEPS)
+                .and_then(|shares| shares.pick(&choices, &mut self.rng))
+        } else {
+            cells_of(&choices).next()
+        };
+        let Some(cell) = cell else { return false };
+        let mut with_queen = node;
+        with_queen.place(&self.layout, cell);
+        node.rule_out(cell);
+        self.pending.extend([node, with_queen]);
+        true
+    }
+
+    fn restart(&mut self, attempt: &mut Attempt) {
+        self.pending.truncate(attempt.outside);
+        attempt.dead_ends = 0;
+        attempt.patience += attempt.patience / 4;
+        self.failures.as_flattened_mut().iter_mut().for_each(|failures| *failures /= 2.0);
+        if self.probe(&mut attempt.root)
+            && Relaxation::new(&self.layout, &attempt.root, ROOT_SWEEPS).is_some()
+        {
+            self.pending.push(attempt.root);
+        }
+    }
+
+    /// Rules out each cell where a queen leads straight to a dead end. Returns false if `node` is one.
+    fn probe(&mut self, node: &mut Partial) -> bool {
+        let before = *node;
+        for cell in before.candidates() {
+            let mut with_queen = *node;
+            with_queen.place(&self.layout, cell);
+            if self.deduce(&mut with_queen).is_none() {
+                node.rule_out(cell);
+            }
+        }
+        self.deduce(node).is_some()
+    }
+}

@@ -1,0 +1,163 @@
+//! The search told as a lesson, one event at a time.
+
+use std::collections::VecDeque;
+
+use super::Order;
+use super::plain::{self, Choice, Plain, Position};
+use crate::board::logic::cells_of;
+use crate::board::{Attack, Board, Cell, Group, Obstruction};
+
+/// One step of a [`trace`]. The `Placed` and `SteppedBack` events nest like brackets, and so draw the tree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// The search turns to a group, and will try its cells in reading order. Kings have no such event.
+    Focused {
+        /// The row, column or region.
+        group: Group,
+        /// How many of its cells are neither blocked nor attacked.
+        open: usize,
+    },
+    /// A cell is rejected because it is blocked.
+    Blocked(Cell),
+    /// A cell is rejected because a piece attacks it.
+    Attacked {
+        /// The cell that was tried.
+        cell: Cell,
+        /// The earliest piece that attacks it.
+        by: Cell,
+        /// How it does.
+        attack: Attack,
+    },
+    /// A piece is put on a cell.
+    Placed(Cell),
+    /// The pieces on the board cannot be completed.
+    DeadEnd(Obstruction),
+    /// The latest piece is taken off again.
+    SteppedBack(Cell),
+    /// The pieces on the board are a solution. The search goes on to the next.
+    Solved(Vec<Cell>),
+}
+
+impl Event {
+    /// The event as a short sentence, for the board that was traced.
+    pub fn describe(&self, board: &Board) -> String {
+        let piece = board.rule().piece();
+        match self {
+            Self::Focused { group, open: 1 } => format!("fill {}: 1 open cell", group.name(board)),
+            Self::Focused { group, open } => format!("fill {}: {open} open cells", group.name(board)),
+            Self::Blocked(cell) => format!("reject {cell}: blocked"),
+            Self::Attacked { cell, by, attack: Attack::Touching } => {
+                format!("reject {cell}: touching the {piece} on {by}")
+            }
+            Self::Attacked { cell, by, attack } => {
+                format!("reject {cell}: same {} as the {piece} on {by}", attack.name())
+            }
+            Self::Placed(cell) => format!("place a {piece} on {cell}"),
+            Self::DeadEnd(reason) => format!("dead end: {reason}"),
+            Self::SteppedBack(cell) => format!("step back from {cell}"),
+            Self::Solved(_) => "solved".to_owned(),
+        }
+    }
+}
+
+/// The iterator of [`trace`].
+#[derive(Debug)]
+pub struct Trace {
+    plain: Plain,
+    /// The given pieces, then the placed ones.
+    pieces: Vec<Cell>,
+    frames: Vec<Frame>,
+    events: VecDeque<Event>,
+}
+
+#[derive(Debug)]
+struct Frame {
+    position: Position,
+    /// Its `cells` are those still to try.
+    choice: Choice,
+    /// Told once every cell is rejected.
+    dead_end: Option<Obstruction>,
+}
+
+/// Every step of a backtracking search through all solutions. Each event takes little time, so the
+/// caller stops when it likes.
+///
+/// The search makes no deduction that it does not tell. Every order starts with the counting argument;
+/// [`Order::Tightest`] repeats it after each placement.
+pub fn trace(board: &Board, order: Order) -> Trace {
+    let plain = Plain::new(board, order);
+    let start = plain.start();
+    let mut trace =
+        Trace { plain, pieces: board.given().to_vec(), frames: Vec::new(), events: VecDeque::new() };
+    match board.surplus() {
+        Some(reason) => trace.events.push_back(Event::DeadEnd(reason)),
+        None => trace.enter(start),
+    }
+    trace
+}
+
+impl Iterator for Trace {
+    type Item = Event;
+
+    fn next(&mut self) -> Option<Event> {
+        while self.events.is_empty() && !self.frames.is_empty() {
+            self.try_next_cell();
+        }
+        self.events.pop_front()
+    }
+}
+
+impl Trace {
+    fn enter(&mut self, position: Position) {
+        let left = self.plain.board.size() - self.pieces.len();
+        if left == 0 {
+            return self.leave(Some(Event::Solved(plain::sorted(&self.pieces))));
+        }
+        let choice = self.plain.choice(&position);
+        let open = plain::count(&choice.open);
+        let mut dead_end = None;
+        match choice.group {
+            // Showing why each cell fails teaches more than saying that all do.
+            Some(group) if open == 0 => dead_end = Some(Obstruction::of_group(&self.plain.board, group)),
+            Some(_) if self.plain.is_fixed() && !self.frames.is_empty() => {}
+            _ => {
+                if let Some(reason) = self.plain.obstruction(&position, left) {
+                    return self.leave(Some(Event::DeadEnd(reason)));
+                }
+            }
+        }
+        self.events.extend(choice.group.map(|group| Event::Focused { group, open }));
+        self.frames.push(Frame { position, choice, dead_end });
+    }
+
+    /// Tells how the position ended, and takes back the piece that led to it.
+    fn leave(&mut self, ending: Option<Event>) {
+        self.events.extend(ending);
+        if !self.frames.is_empty() {
+            self.events.extend(self.pieces.pop().map(Event::SteppedBack));
+        }
+    }
+
+    fn try_next_cell(&mut self) {
+        let Some(frame) = self.frames.last_mut() else { return };
+        let Some(cell) = cells_of(&frame.choice.cells).next() else {
+            let dead_end = self.frames.pop().and_then(|frame| frame.dead_end);
+            return self.leave(dead_end.map(Event::DeadEnd));
+        };
+        frame.choice.cells[cell.row] &= !(1 << cell.column);
+        let board = &self.plain.board;
+        if board.is_blocked(cell) {
+            self.events.push_back(Event::Blocked(cell));
+        } else if let Some((by, attack)) =
+            self.pieces.iter().find_map(|&by| Some((by, board.attack(by, cell)?)))
+        {
+            self.events.push_back(Event::Attacked { cell, by, attack });
+        } else {
+            let position = self.plain.after(frame.position, cell);
+            self.events.push_back(Event::Placed(cell));
+            self.pieces.push(cell);
+            self.enter(position);
+        }
+    }
+}
