@@ -3,6 +3,7 @@
 mod group;
 mod judge;
 pub(crate) mod logic;
+mod marks;
 mod read;
 mod rule;
 mod write;

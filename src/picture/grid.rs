@@ -17,8 +17,7 @@ pub struct Grid<'a> {
     pub side: f64,
     board: &'a Board,
     top: f64,
-    /// Whether the labels themselves fit in a cell's corner, in any font. If not, numbers stand for them.
-    short_labels: bool,
+    marks: Vec<String>,
 }
 
 impl<'a> Grid<'a> {
@@ -31,10 +30,7 @@ impl<'a> Grid<'a> {
             Canvas::headed(extent + GUTTER + 2.0 * MARGIN, board.title().unwrap_or(&untitled), subtitle);
         let top = canvas.height + GUTTER;
         canvas.height = top + extent;
-        let is_short = |label: &String| {
-            matches!(label.len(), 1 | 2) && label.bytes().all(|byte| byte.is_ascii_graphic())
-        };
-        Self { canvas, side, board, top, short_labels: board.labels().iter().all(is_short) }
+        Self { canvas, side, board, top, marks: board.region_marks() }
     }
 
     pub fn corner(&self, cell: Cell) -> (f64, f64) {
@@ -46,12 +42,7 @@ impl<'a> Grid<'a> {
         let (x, y) = self.corner(cell);
         self.canvas.rectangle(x, y, self.side, self.side, fill);
         if let Some(region) = self.board.region(cell) {
-            let mark = if self.short_labels {
-                self.board.labels()[region].clone()
-            } else {
-                (region + 1).to_string()
-            };
-            self.canvas.text(Text::new(mark, x + 4.0, y + 8.5, 9.0).colour(fill.legible_ink()));
+            self.canvas.text(Text::new(&self.marks[region], x + 4.0, y + 8.5, 9.0).colour(fill.legible_ink()));
         }
     }
 
@@ -69,7 +60,7 @@ impl<'a> Grid<'a> {
         }
         self.canvas.height += 10.0;
         legend::draw(&mut self.canvas, self.board.rule(), keys);
-        if !self.short_labels {
+        if !self.board.has_short_labels() {
             let key = |(region, label)| Key {
                 fill: region_fill(region),
                 symbol: None,

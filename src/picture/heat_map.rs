@@ -40,7 +40,7 @@ pub fn draw(board: &Board, per_cell: &[Count]) -> Canvas {
         grid.canvas.shape("</g>");
     }
     let mut canvas = grid.finish(keys(board), |_| WHITE);
-    if let Some(scale) = scale {
+    if let Some(scale) = scale.filter(|scale| scale.least < scale.most) {
         scale.draw(&mut canvas);
     }
     canvas
@@ -88,7 +88,7 @@ impl Scale<'_> {
         const STEP: f64 = 10.0;
         let (top, width) = (canvas.height + 12.0, f64::from(STEPS) * STEP);
         for step in 0..STEPS {
-            let share = if self.least == self.most { 0.5 } else { f64::from(step) / f64::from(STEPS - 1) };
+            let share = f64::from(step) / f64::from(STEPS - 1);
             let offset = f64::from(step) * STEP;
             // Each band runs to the end, under the next ones, so that no seam shows between them.
             canvas.rectangle(MARGIN + offset, top, width - offset, 12.0, ramp(share));

@@ -15,7 +15,7 @@ const PREFERRED_FAMILIES: [&str; 6] =
 /// Pictures are enlarged, at most twofold, towards this many pixels across.
 const SHARP_WIDTH: f32 = 1800.0;
 
-/// This machine's fonts, if one of them can set plain text.
+/// This machine's fonts, if it has any.
 static FONTS: LazyLock<Option<FontdbResolver>> = LazyLock::new(|| {
     let mut fonts = Database::new();
     fonts.load_system_fonts();

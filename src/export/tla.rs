@@ -1,0 +1,159 @@
+//! The search as a TLA+ state machine, and TLC's configuration for it.
+//!
+//! The sets `todo` and `sols` and the invariants follow Queens.tla of the TLA+ examples. That takes any
+//! placement next; this takes one chosen placement, so that a run has one state for each.
+
+use super::{heading, table};
+use crate::board::{Board, Rule};
+use crate::error::{Error, Result};
+
+/// The largest sizes whose every candidate TLC tries within seconds: 8! and about 25⁵/5! of them.
+const QUEENS_EXHAUSTED: usize = 8;
+const KINGS_EXHAUSTED: usize = 5;
+
+/// The keywords, and the standard modules that this one needs, which a file of that name would hide.
+const TAKEN_NAMES: &str = "ACTION ASSUME ASSUMPTION AXIOM BOOLEAN BY CASE CHOOSE CONSTANT CONSTANTS COROLLARY \
+    DEF DEFINE DEFS DOMAIN ELSE ENABLED EXCEPT EXTENDS FALSE HAVE HIDE IF IN INSTANCE LAMBDA LEMMA LET LOCAL \
+    MODULE NEW OBVIOUS OMITTED ONLY OTHER PICK PROOF PROPOSITION PROVE QED RECURSIVE STATE STRING SUBSET \
+    SUFFICES TAKE TEMPORAL THEN THEOREM TRUE UNCHANGED UNION USE VARIABLE VARIABLES WITH WITNESS \
+    FiniteSets Integers Naturals Sequences TLC";
+
+const MACHINE: &str = r#"
+-----------------------------------------------------------------------------
+VARIABLES todo, sols
+vars == <<todo, sols>>
+
+Init == todo = {Given} /\ sols = {}
+
+\* The placements that add one piece to p and break no rule.
+Extensions(p) ==
+  {p \cup {c} : c \in {c \in Choices(p) \ Blocked : \A d \in p : ~Attack(c, d)}}
+
+\* Any placement would do. Taking a largest one keeps todo small and the run linear.
+Step ==
+  /\ todo # {}
+  /\ LET p == CHOOSE p \in todo : \A q \in todo : Cardinality(q) <= Cardinality(p)
+     IN /\ todo' = (todo \ {p}) \cup (IF Cardinality(p) < N THEN Extensions(p) ELSE {})
+        /\ sols' = IF Cardinality(p) = N THEN sols \cup {p} ELSE sols
+
+Done == todo = {}
+Next == Step \/ (Done /\ UNCHANGED vars)
+Spec == Init /\ [][Next]_vars /\ WF_vars(Step)
+
+-----------------------------------------------------------------------------
+TypeInvariant == \A p \in todo \cup sols : p \subseteq Cells
+
+\* The search ends, and then it has found all the solutions and nothing else.
+Termination == <>Done
+AllSolutions == Done => \A p \in Candidates(N) : IsSolution(p) => p \in sols
+OnlySolutions == Done => \A p \in sols : IsSolution(p)
+
+\* Always true. TLC prints the count when it checks this on the last state.
+PrintCount == Done => PrintT(<<"solutions", Cardinality(sols)>>)
+
+\* False if there is a solution. TLC's counterexample then ends with one in sols.
+NoSolutions == sols = {}
+=============================================================================
+"#;
+
+const QUEENS: &str = r"
+\* The next queen goes into the first empty row.
+Choices(p) ==
+  LET empty == (1..N) \ {c[1] : c \in p}
+  IN {CHOOSE r \in empty : \A s \in empty : r <= s} \X (1..N)
+
+\* Every placement with one queen in each of n rows and columns.
+Candidates(n) == {{<<r, f[r]>> : r \in 1..n} : f \in Permutations(1..n)}
+";
+
+const KINGS: &str = r"
+\* Kings are added in reading order, so that each placement is reached once.
+Number(c) == N * (c[1] - 1) + c[2]
+Choices(p) == {c \in Cells \ p : \A d \in p \ Given : Number(d) < Number(c)}
+
+\* Every placement of up to n kings.
+RECURSIVE Candidates(_)
+Candidates(n) == IF n = 0 THEN {{}} ELSE {p \cup {c} : p \in Candidates(n - 1), c \in Cells}
+";
+
+/// A module is named by its file.
+pub fn check_file_name(file_name: &str) -> Result<()> {
+    let is_module = |name: &str| {
+        name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+            && name.bytes().any(|byte| byte.is_ascii_alphabetic())
+    };
+    let is_taken = |name: &str| {
+        TAKEN_NAMES.split(' ').any(|taken| taken == name) || name.starts_with("WF_") || name.starts_with("SF_")
+    };
+    let cause = match file_name.strip_suffix(".tla") {
+        Some(name) if is_taken(name) => "TLA+ keeps this name for itself",
+        Some(name) if is_module(name) => return Ok(()),
+        _ => "a TLA+ file's name has only letters, digits and _ before .tla",
+    };
+    Err(Error::input(format!("{file_name}: {cause}; try queens_8.tla")))
+}
+
+pub fn configuration(board: &Board) -> String {
+    let exhausted = if board.rule() == Rule::Kings { KINGS_EXHAUSTED } else { QUEENS_EXHAUSTED };
+    let all = if board.size() <= exhausted {
+        "INVARIANT AllSolutions"
+    } else {
+        r"\* INVARIANT AllSolutions is left out: it tries too many candidates at this size."
+    };
+    format!("SPECIFICATION Spec\nINVARIANTS TypeInvariant OnlySolutions PrintCount\n{all}\nPROPERTY Termination\n")
+}
+
+pub fn write(board: &Board, module: &str) -> String {
+    let configuration: String = configuration(board).lines().map(|line| format!("  {line}\n")).collect();
+    let guide = format!(
+        "A cell is <<row, column>>, from 1, and a placement is a set of cells. The variable
+todo holds the partial placements still to extend, and sols the solutions found.
+
+TLC needs {module}.cfg beside this file, with these lines:
+{configuration}Check the search and count the solutions:
+  $ java -cp tla2tools.jar tlc2.TLC {module}.tla
+Show one:
+  $ echo SPECIFICATION Spec INVARIANT NoSolutions > {module}_show.cfg
+  $ java -cp tla2tools.jar tlc2.TLC -config {module}_show.cfg {module}.tla"
+    );
+    let (heading, problem) = (heading::write(board, r"\*", &guide), problem(board));
+    let pieces = if board.rule() == Rule::Kings { KINGS } else { QUEENS };
+    format!("{:-^77}\n{heading}{problem}{pieces}{MACHINE}", format!("---- MODULE {module} ----"))
+}
+
+fn problem(board: &Board) -> String {
+    let (size, tuple) = (board.size(), ("<<", ">>"));
+    let (given, blocked) = (table::pairs(board.given(), tuple), table::pairs(&table::blocked(board), tuple));
+    let (mut regions, mut attacks) = (String::new(), Vec::new());
+    if board.rule() != Rule::Kings {
+        attacks.extend([r"a[1] = b[1] \* row", r"a[2] = b[2] \* column"]);
+    }
+    if board.has_regions() {
+        regions = format!("Region ==\n  << <<{}>> >>\n", table::region_rows(board).join(">>,\n     <<"));
+        attacks.push(r"Region[a[1]][a[2]] = Region[b[1]][b[2]] \* region");
+    }
+    attacks.push(match board.rule() {
+        Rule::Classic => r"a[1] - b[1] \in {a[2] - b[2], b[2] - a[2]} \* diagonal",
+        _ => r"{a[1] - b[1], a[2] - b[2]} \subseteq {-1, 0, 1} \* touching",
+    });
+    let attacks = attacks.join("\n  \\/ ");
+    format!(
+        r"EXTENDS Integers, FiniteSets, TLC
+
+N == {size}
+Cells == (1..N) \X (1..N)
+Given == {{{given}}}
+Blocked == {{{blocked}}}
+{regions}
+\* Pieces may not stand on both of two different cells.
+Attack(a, b) ==
+  \/ {attacks}
+
+IsSolution(p) ==
+  /\ Cardinality(p) = N
+  /\ Given \subseteq p
+  /\ p \cap Blocked = {{}}
+  /\ \A a, b \in p : a = b \/ ~Attack(a, b)
+"
+    )
+}
