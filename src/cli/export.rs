@@ -78,8 +78,9 @@ fn print(model: &Model, console: &Console) -> Outcome<()> {
 }
 
 fn save(board: &Board, format: Format, path: &Path, console: &Console) -> Outcome<()> {
-    let file_name =
-        path.file_name().ok_or_else(|| Failure::input(format!("--output {} names no file", path.display())))?;
+    let file_name = path
+        .file_name()
+        .ok_or_else(|| Failure::input(format!("--output {} names no file", path.display())))?;
     let model = Model::named(board, format, &file_name.to_string_lossy())?;
     console::save(path, model.text())?;
     for (name, text) in model.companions() {
@@ -102,7 +103,8 @@ fn json(name: &str, board: &Board, format: Format) -> String {
     let qubo = Qubo::new(board);
     let place = |cell: &queens::Cell| json!([cell.row + 1, cell.column + 1]);
     object["given"] = board.given().iter().map(place).collect();
-    object["variables"] = qubo.variables().iter().map(|(number, cell)| (number.to_string(), place(cell))).collect();
+    object["variables"] =
+        qubo.variables().iter().map(|(number, cell)| (number.to_string(), place(cell))).collect();
     object["constant"] = Value::from(qubo.constant());
     // Half a million terms are written straight out: as values they would take many times the memory.
     let terms = serde_json::to_string(qubo.terms()).expect("numbers always serialise");

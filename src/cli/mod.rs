@@ -2,6 +2,7 @@
 
 mod batch;
 mod console;
+mod export;
 mod picture;
 mod problem;
 mod signals;
@@ -26,11 +27,16 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Write a board as a model for a SAT solver, a model checker or an annealer
+    Export(export::ExportArgs),
+}
 
 impl Command {
     fn run(self, console: &Console) -> Outcome {
-        match self {}
+        match self {
+            Self::Export(args) => args.run(console),
+        }
     }
 }
 

@@ -44,7 +44,8 @@ impl Formula {
         let mut formula = Self { variables: board.size().pow(2), clauses: 0, body: String::new() };
         let literal = |&cell: &Cell| constraint::number(board, cell) as Literal;
         let literals = |cells: &[Cell]| cells.iter().map(literal).collect::<Vec<_>>();
-        for (meaning, cells, sign) in [("Given.", board.given(), 1), ("Blocked.", &table::blocked(board), -1)] {
+        for (meaning, cells, sign) in [("Given.", board.given(), 1), ("Blocked.", &table::blocked(board), -1)]
+        {
             if !cells.is_empty() {
                 formula.comment(meaning);
                 cells.iter().for_each(|cell| formula.clause(&[sign * literal(cell)]));
@@ -92,10 +93,13 @@ impl Formula {
         at_least[0] = TRUE;
         for (index, &literal) in literals.iter().enumerate() {
             let (before, most, base) = (at_least.clone(), (index + 1).min(wanted + 1), self.variables);
-            self.comment(&format!("Variable {base} + j: j or more kings up to cell {literal}, for j up to {most}."));
+            self.comment(&format!(
+                "Variable {base} + j: j or more kings up to cell {literal}, for j up to {most}."
+            ));
             self.variables += most;
             for count in 1..=most {
-                let (reached, already, one_short) = ((base + count) as Literal, before[count], before[count - 1]);
+                let (reached, already, one_short) =
+                    ((base + count) as Literal, before[count], before[count - 1]);
                 self.clause(&[-already, reached]);
                 self.clause(&[-one_short, -literal, reached]);
                 self.clause(&[-reached, already, literal]);

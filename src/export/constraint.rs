@@ -27,7 +27,7 @@ pub fn is_undecided(board: &Board, cell: Cell) -> bool {
 
 /// Whether `cell` is neither blocked nor attacked by a given piece.
 pub fn is_open(board: &Board, cell: Cell) -> bool {
-    !board.is_blocked(cell) && board.given().iter().all(|&given| board.attack(given, cell).is_none())
+    board.open_columns(cell.row) >> cell.column & 1 == 1
 }
 
 /// Every two of the items.
@@ -42,7 +42,10 @@ pub fn of(board: &Board) -> Vec<Constraint> {
         Rule::Classic => one_in_each(board).chain(diagonals(board)).collect(),
         Rule::Kings => {
             let demand = Demand::Exactly(board.size(), board.cells().collect());
-            vec![not_touching(board), Constraint { meaning: format!("Kings in all: {}.", board.size()), demand }]
+            vec![
+                not_touching(board),
+                Constraint { meaning: format!("Kings in all: {}.", board.size()), demand },
+            ]
         }
     }
 }
@@ -67,19 +70,24 @@ fn diagonals(board: &Board) -> impl Iterator<Item = Constraint> {
     let falling = (0..2 * size).map(move |index| along(&|cell| cell.row + size - cell.column == index));
     let rising = (0..2 * size).map(move |index| along(&|cell| cell.row + cell.column == index));
     falling.chain(rising).filter(|cells| cells.len() > 1).map(|cells| Constraint {
-        meaning: format!("At most one queen on the diagonal from {} to {}.", cells[0], cells[cells.len() - 1]),
+        meaning: format!(
+            "At most one queen on the diagonal from {} to {}.",
+            cells[0],
+            cells[cells.len() - 1]
+        ),
         demand: Demand::AtMostOne(cells),
     })
 }
 
 fn not_touching(board: &Board) -> Constraint {
     let is_kings = board.rule() == Rule::Kings;
-    let touch = |[one, other]: &[Cell; 2]| match (one.row.abs_diff(other.row), one.column.abs_diff(other.column)) {
-        (1, 1) => true,
-        // Queens side by side already share a row or a column.
-        (0, 1) | (1, 0) => is_kings,
-        _ => false,
-    };
+    let touch =
+        |[one, other]: &[Cell; 2]| match (one.row.abs_diff(other.row), one.column.abs_diff(other.column)) {
+            (1, 1) => true,
+            // Queens side by side already share a row or a column.
+            (0, 1) | (1, 0) => is_kings,
+            _ => false,
+        };
     let cells: Vec<Cell> = board.cells().collect();
     let meaning = if is_kings { "No two kings touch." } else { "No two queens touch at a corner." };
     Constraint { meaning: meaning.to_owned(), demand: Demand::Apart(pairs(&cells).filter(touch).collect()) }

@@ -34,7 +34,8 @@ fn problem(board: &Board) -> String {
     };
     let title = board.title().map_or_else(String::new, |title| quoted(title) + "\n");
     let plural = if size == 1 { "" } else { "s" };
-    let mut text = format!("{title}Place {size} {piece}{plural} on a board of {size} by {size} cells.\n{rule}\n");
+    let mut text =
+        format!("{title}Place {size} {piece}{plural} on a board of {size} by {size} cells.\n{rule}\n");
     if board.has_regions() {
         text += &regions(board);
     }
@@ -52,7 +53,8 @@ fn regions(board: &Board) -> String {
     let rows = table::rows(board, " ", |cell| board.region(cell).map_or("", |region| &marks[region]));
     let mut text = format!("The regions:\n  {}\n", rows.join("\n  "));
     if !board.has_short_labels() {
-        let keys = marks.iter().zip(board.labels()).map(|(mark, label)| format!("{mark} is {}", quoted(label)));
+        let keys =
+            marks.iter().zip(board.labels()).map(|(mark, label)| format!("{mark} is {}", quoted(label)));
         text += &format!("where {}\n", table::wrapped(keys, ",", "  "));
     }
     text

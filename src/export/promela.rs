@@ -5,7 +5,9 @@ use crate::board::{Board, Cell, Rule};
 
 pub fn write(board: &Board, file: &str) -> String {
     let (variables, process) = match board.rule() {
-        Rule::Kings => ("King k stands on row[k] and column[k]; the cells are visited in order.", kings(board)),
+        Rule::Kings => {
+            ("King k stands on row[k] and column[k]; the cells are visited in order.", kings(board))
+        }
         _ => ("The queen of row r stands in column[r]; the rows are filled in order.", queens(board)),
     };
     let guide = format!(
@@ -28,10 +30,10 @@ fn constant(meaning: &str, name: &str, rows: &[String]) -> String {
     format!(
         "
 /* {meaning} */
-hidden byte {name}[N * N] = {{
+hidden byte {name}_table[N * N] = {{
   {rows}
 }};
-#define {lookup}(r, c) {name}[N * (r - 1) + c - 1]
+#define {lookup}(r, c) {name}_table[N * (r - 1) + c - 1]
 "
     )
 }

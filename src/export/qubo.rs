@@ -32,8 +32,10 @@ impl Qubo {
     pub fn new(board: &Board) -> Self {
         let undecided = board.cells().filter(|&cell| constraint::is_undecided(board, cell));
         let variables = undecided.map(|cell| (constraint::number(board, cell), cell)).collect();
-        let penalties: Vec<Penalty> =
-            constraint::of(board).iter().filter_map(|constraint| Penalty::of(board, &constraint.demand)).collect();
+        let penalties: Vec<Penalty> = constraint::of(board)
+            .iter()
+            .filter_map(|constraint| Penalty::of(board, &constraint.demand))
+            .collect();
         let (terms, constant) = expand(&penalties, board.size().pow(2));
         Self { variables, penalties, terms, constant }
     }
@@ -63,7 +65,8 @@ impl Qubo {
 impl Penalty {
     /// What is left of a demand once the decided cells are put in, unless that is always 0.
     fn of(board: &Board, demand: &Demand) -> Option<Self> {
-        let variable = |&cell: &Cell| constraint::is_undecided(board, cell).then(|| constraint::number(board, cell));
+        let variable =
+            |&cell: &Cell| constraint::is_undecided(board, cell).then(|| constraint::number(board, cell));
         let sum = |cells: &[Cell]| cells.iter().filter_map(variable).collect::<Vec<_>>();
         match demand {
             Demand::Exactly(wanted, cells) => {
@@ -72,7 +75,9 @@ impl Penalty {
                 (!sum.is_empty() || wanted != 0).then_some(Self::Square { sum, wanted })
             }
             // A given piece attacks the rest of its diagonal or pair, so it leaves no variable there.
-            Demand::AtMostOne(cells) => Some(sum(cells)).filter(|sum| sum.len() > 1).map(|sum| Self::Crowd { sum }),
+            Demand::AtMostOne(cells) => {
+                Some(sum(cells)).filter(|sum| sum.len() > 1).map(|sum| Self::Crowd { sum })
+            }
             Demand::Apart(pairs) => {
                 let pairs: Vec<_> = pairs.iter().filter_map(|pair| sum(pair).try_into().ok()).collect();
                 (!pairs.is_empty()).then_some(Self::Products(pairs))
@@ -81,7 +86,8 @@ impl Penalty {
     }
 
     fn algebra(&self) -> String {
-        let added = |sum: &[usize]| table::wrapped(sum.iter().map(|variable| format!("x{variable}")), " +", " ");
+        let added =
+            |sum: &[usize]| table::wrapped(sum.iter().map(|variable| format!("x{variable}")), " +", " ");
         match self {
             Self::Square { sum, wanted } if sum.is_empty() => wanted.pow(2).to_string(),
             Self::Square { sum, wanted } => {
@@ -124,6 +130,11 @@ pub fn write(board: &Board, file: &str) -> String {
         Rule::Classic => "(S - 1)^2 for each place that needs one queen, and S * (S - 1) for each diagonal",
         Rule::Kings => "(S - N)^2 for the N kings of the whole board, and a product for two that touch",
     };
+    let script = format!(
+        "import sys, dimod, dimod.serialization.coo as coo; \
+         states = dimod.ExactSolver().sample(coo.load(open(sys.argv[1]))).data(); \
+         [print(*sorted(k for k in x if x[k])) for x, energy, _ in states if energy + {constant} == 0]"
+    );
     let guide = format!(
         r#"Variable k is 1 if a {piece} stands on cell k = {size} * (row - 1) + column.
 Given cells are put in as 1, blocked and attacked ones as 0, which leaves {variables} variables.
@@ -132,12 +143,10 @@ With S for the sum of some cells, the energy adds up
 A line "i j w" is the term w * xi * xj. With the constant, the solutions have energy 0.
 
 List the solutions, if there are 1 to 20 variables; past that, take an annealer as the sampler:
-  $ python3 -c 'import sys, dimod; from dimod.serialization import coo; \
-      bqm = coo.load(open(sys.argv[1], encoding="utf-8")); bqm.offset = {constant}; \
-      states = dimod.ExactSolver().sample(bqm).filter(lambda state: state.energy == 0); \
-      [print(*sorted(k for k in state if state[k])) for state in states]' {file}
+  $ python3 -c '{script}' {file}
 "#
     );
-    let lines: String = terms.iter().map(|(one, other, weight)| format!("{one} {other} {weight}\n")).collect();
+    let lines: String =
+        terms.iter().map(|(one, other, weight)| format!("{one} {other} {weight}\n")).collect();
     format!("# vartype=BINARY\n# constant={constant}\n#\n{}{lines}", heading::write(board, "#", &guide))
 }

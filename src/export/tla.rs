@@ -83,7 +83,9 @@ pub fn check_file_name(file_name: &str) -> Result<()> {
             && name.bytes().any(|byte| byte.is_ascii_alphabetic())
     };
     let is_taken = |name: &str| {
-        TAKEN_NAMES.split(' ').any(|taken| taken == name) || name.starts_with("WF_") || name.starts_with("SF_")
+        TAKEN_NAMES.split(' ').any(|taken| taken == name)
+            || name.starts_with("WF_")
+            || name.starts_with("SF_")
     };
     let cause = match file_name.strip_suffix(".tla") {
         Some(name) if is_taken(name) => "TLA+ keeps this name for itself",
@@ -100,7 +102,9 @@ pub fn configuration(board: &Board) -> String {
     } else {
         r"\* INVARIANT AllSolutions is left out: it tries too many candidates at this size."
     };
-    format!("SPECIFICATION Spec\nINVARIANTS TypeInvariant OnlySolutions PrintCount\n{all}\nPROPERTY Termination\n")
+    format!(
+        "SPECIFICATION Spec\nINVARIANTS TypeInvariant OnlySolutions PrintCount\n{all}\nPROPERTY Termination\n"
+    )
 }
 
 pub fn write(board: &Board, module: &str) -> String {

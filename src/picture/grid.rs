@@ -42,7 +42,8 @@ impl<'a> Grid<'a> {
         let (x, y) = self.corner(cell);
         self.canvas.rectangle(x, y, self.side, self.side, fill);
         if let Some(region) = self.board.region(cell) {
-            self.canvas.text(Text::new(&self.marks[region], x + 4.0, y + 8.5, 9.0).colour(fill.legible_ink()));
+            self.canvas
+                .text(Text::new(&self.marks[region], x + 4.0, y + 8.5, 9.0).colour(fill.legible_ink()));
         }
     }
 
