@@ -1,12 +1,16 @@
 //! The command line: one file a command, which parses, calls the library and prints.
 
 mod batch;
+mod check;
 mod console;
+mod drawing;
 mod export;
 mod picture;
 mod problem;
 mod signals;
+mod solve;
 mod status;
+mod wording;
 
 use std::process::ExitCode;
 
@@ -28,6 +32,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Print solutions, the search that finds them, or the nearest miss
+    Solve(solve::SolveArgs),
+    /// Say whether each board has one solution, none or several, and judge claimed ones
+    Check(check::CheckArgs),
     /// Write a board as a model for a SAT solver, a model checker or an annealer
     Export(export::ExportArgs),
 }
@@ -35,6 +43,8 @@ enum Command {
 impl Command {
     fn run(self, console: &Console) -> Outcome {
         match self {
+            Self::Solve(args) => args.run(console),
+            Self::Check(args) => args.run(console),
             Self::Export(args) => args.run(console),
         }
     }

@@ -119,3 +119,33 @@ impl Cut {
         self.exact_log + self.scales.iter().filter(|&&scale| scale < 1.0).map(|scale| scale.ln()).sum::<f64>()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::solve::{Order, solutions};
+    use crate::{Board, Rule, Stop};
+
+    /// The search in a fixed order never uses the relaxation, so it can judge it.
+    #[test]
+    fn refutes_only_boards_without_a_solution() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        let (mut refuted, mut solvable) = (0, 0);
+        for rule in [Rule::Linkedin, Rule::Classic].repeat(500) {
+            let size = rng.usize(4..=10);
+            let mut board = Board::new(size, rule).unwrap();
+            board.cells().filter(|_| rng.usize(..size) >= 3).for_each(|cell| board.block(cell).unwrap());
+            let layout = Layout::new(&board);
+            let partial = Partial::new(&board, &layout);
+            let survey = partial.survey(&layout);
+            if partial.unfilled_groups(layout.families).all(|group| survey.count(group) > 0) {
+                let is_refuted = Relaxation::new(&layout, &partial, 200).is_none();
+                let is_solvable = solutions(&board, Order::Row, &Stop::new()).next().is_some();
+                assert!(!(is_refuted && is_solvable), "{}", board.to_text(&[]));
+                refuted += usize::from(is_refuted);
+                solvable += usize::from(is_solvable);
+            }
+        }
+        assert!(refuted > 100 && solvable > 100, "{refuted} refuted, {solvable} solvable");
+    }
+}

@@ -3,6 +3,9 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod check;
 mod export;
 mod picture;
 mod reasons;
+mod search;
+mod solve;

@@ -88,7 +88,9 @@ fn describe(board: &Board, shortage: Shortage, whole: bool) -> String {
 /// `region A`, `rows 2 and 3`, `columns 1 to 5, 7 and 9`.
 fn list(board: &Board, (family, members): (Family, u32)) -> String {
     let label = |index| Group { family, index }.label(board);
-    let indices: Vec<usize> = bits::members(members).collect();
+    let mut indices: Vec<usize> = bits::members(members).collect();
+    // Shorter labels first, so that numbers sort as numbers.
+    indices.sort_by_cached_key(|&index| (label(index).len(), label(index)));
     let mut items = Vec::new();
     for run in indices.chunk_by(|one, next| one + 1 == *next) {
         match *run {

@@ -1,0 +1,134 @@
+//! `queens check`: is the solution unique, and is the claimed one right?
+
+mod finding;
+mod model;
+
+use std::io::{self, Write};
+
+use clap::Args;
+use serde_json::json;
+
+use super::console::{Console, plain};
+use super::drawing::Ink;
+use super::problem::{Problem, ProblemArgs, TimeLimit};
+use super::status::{Failure, Outcome};
+use super::{batch, signals, wording};
+use finding::Finding;
+
+/// The verdicts, in the order of the summary.
+const WORDS: [&str; 6] = ["unique", "several", "none", "wrong", "unknown", "error"];
+
+const EXAMPLES: &str = "\
+Each board gets a line: its name, a tab, and unique, none, several, wrong, unknown or error.
+Exit status: 0 all unique, 1 none or wrong, 2 bad input, 3 several, 4 time ran out.
+
+Examples:
+  queens check levels/
+  queens check draft.txt --queen 1,4 --time-limit 5s
+  queens export level.txt --to cnf | clasp | queens check level.txt --model -";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct CheckArgs {
+    #[command(flatten)]
+    problem: ProblemArgs,
+    /// Judge the placement in FILE (or -): a SAT solver's v lines, or a 0/1 matrix
+    #[arg(long, value_name = "FILE")]
+    model: Option<String>,
+    #[command(flatten)]
+    time: TimeLimit,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+}
+
+impl CheckArgs {
+    pub fn run(self, console: &Console) -> Outcome {
+        let problems = match &self.model {
+            Some(source) => vec![self.with_model(source)?],
+            None => self.problem.load(),
+        };
+        wording::announce(console, &self.problem, &problems, "search");
+        let stop = signals::stop_on_signal();
+        let work = |problem: &Problem| {
+            let board = problem.board.as_ref().map_err(Failure::clone)?;
+            Ok(Finding::new(board, problem.claimed.as_deref(), &self.time.start(&stop)))
+        };
+        let mut words = Vec::new();
+        let status = batch::in_order(&problems, &stop, work, |problem, finding: Outcome<Finding>| {
+            words.push(finding.as_ref().map_or("error", Finding::word));
+            self.report(console, problem, finding, problems.len() == 1)
+        })?;
+        if problems.len() > 1 {
+            console.note(summary(&words));
+        }
+        Ok(status)
+    }
+
+    /// The one board, with the model for its claimed solution.
+    fn with_model(&self, source: &str) -> Outcome<Problem> {
+        if source == "-" && self.problem.boards.iter().any(|board| board == "-") {
+            return Err(Failure::input("standard input cannot hold both the board and the model"));
+        }
+        let [mut problem] = <[Problem; 1]>::try_from(self.problem.load())
+            .map_err(|problems| Failure::input(format!("--model takes one board, not {}", problems.len())))?;
+        let Ok(board) = &problem.board else { return Ok(problem) };
+        match model::read(source, board) {
+            Ok(model) => {
+                if problem.claimed.replace(model.pieces).is_some() {
+                    problem
+                        .notes
+                        .push(format!("{}: the model is judged, not the file's own solution", problem.name));
+                }
+                problem.notes.extend(model.notes);
+            }
+            Err(failure) => problem.board = Err(failure),
+        }
+        Ok(problem)
+    }
+
+    fn report(
+        &self,
+        console: &Console,
+        problem: &Problem,
+        finding: Outcome<Finding>,
+        is_alone: bool,
+    ) -> Outcome {
+        let name = &problem.name;
+        problem.notes.iter().for_each(|note| console.note(note));
+        let (board, finding) = match (&problem.board, &finding) {
+            (Ok(board), Ok(finding)) => (board, finding),
+            (Err(failure), _) | (_, Err(failure)) => {
+                match self.json {
+                    true => console
+                        .print(json!({ "name": name, "verdict": "error", "error": failure.message }))?,
+                    false => console.print(format_args!("{}\terror", plain(name)))?,
+                }
+                return Ok(console.fail(failure));
+            }
+        };
+        match self.json {
+            true => console.print(wording::object(name, board, finding.json(board)))?,
+            false => console.print(format_args!("{}\t{}", plain(name), finding.word()))?,
+        }
+        if let Some(reason) = finding.reason() {
+            console.note(format_args!("{name}: {reason}"));
+        }
+        if is_alone && !console.is_quiet() {
+            for line in finding.drawing(board, Ink::of(&io::stderr())) {
+                // With standard error closed there is nobody left to tell.
+                let _ = writeln!(io::stderr(), "{}", line.trim_end());
+            }
+        }
+        Ok(finding.status())
+    }
+}
+
+/// `5 boards: 3 unique, 1 several, 1 error`.
+fn summary(words: &[&str]) -> String {
+    let tally = WORDS.iter().filter_map(|word| {
+        let count = words.iter().filter(|&other| other == word).count();
+        (count > 0).then(|| format!("{count} {word}"))
+    });
+    format!("{}: {}", wording::counted(words.len(), "board"), tally.collect::<Vec<_>>().join(", "))
+}

@@ -1,0 +1,44 @@
+//! What `solve` and `check` say alike.
+
+use queens::{Board, Cell, Obstruction};
+use serde_json::{Value, json};
+
+use super::console::Console;
+use super::problem::{Problem, ProblemArgs};
+
+/// The line that names the rule, the method and the device, unless no board is good.
+pub fn announce(console: &Console, args: &ProblemArgs, problems: &[Problem], method: &str) {
+    let boards = || problems.iter().filter_map(|problem| problem.board.as_ref().ok());
+    if let Some(board) = boards().next() {
+        let is_guess = args.rule.is_none() && boards().any(Board::is_empty);
+        let hint = if is_guess { " (--rule classic gives chess queens)" } else { "" };
+        console.note(format_args!("rule {}{hint}, method {method}, device cpu", board.rule()));
+    }
+}
+
+pub fn why_none(obstruction: Option<&Obstruction>) -> String {
+    obstruction.map_or_else(|| "every branch of the search is a dead end".to_owned(), ToString::to_string)
+}
+
+/// The cell's number, from 1, left to right and then down.
+pub fn number(board: &Board, cell: Cell) -> usize {
+    cell.row * board.size() + cell.column + 1
+}
+
+pub fn numbers(board: &Board, cells: &[Cell]) -> Vec<usize> {
+    cells.iter().map(|&cell| number(board, cell)).collect()
+}
+
+/// A JSON object with the keys that name a board, then those of `rest`.
+pub fn object(name: &str, board: &Board, rest: Value) -> Value {
+    let mut object = json!({ "name": name, "size": board.size(), "rule": board.rule().name() });
+    if let (Some(object), Value::Object(rest)) = (object.as_object_mut(), rest) {
+        object.extend(rest);
+    }
+    object
+}
+
+/// `1 conflict`, `2 conflicts`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
