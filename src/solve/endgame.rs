@@ -1,46 +1,92 @@
-//! The last few rows, by plain backtracking: there, reasoning costs more than trying everything.
+//! The last rows, by plain backtracking: there, reasoning costs more than trying everything.
+//!
+//! How many rows that holds for depends on the board, so the endgame takes on more while it finishes
+//! well within its budget, and fewer when it runs out. The budget also bounds the solutions held at a time.
 
 use std::collections::VecDeque;
 
 use crate::bits;
-use crate::board::logic::{Layout, Partial};
-use crate::board::{Cell, MAX_SIZE};
+use crate::board::logic::{CellSet, Layout, Partial};
+use crate::board::{Cell, Family, MAX_SIZE};
 
-/// The most rows that are left to the endgame, which thus finds at most 6! solutions at a time.
-pub const ROWS: usize = 6;
+/// The placements that one endgame may try.
+const BUDGET: u32 = 8192;
+/// This many rows never exhaust the budget.
+const FEWEST_ROWS: usize = 6;
+/// It takes on another row after this many endgames running that each spent little.
+const EASY_RUN: u32 = 32;
+const LITTLE: u32 = BUDGET / 8;
 
 /// The column of each row's queen.
 pub type Columns = [u8; MAX_SIZE];
 
-/// Appends every completion of `partial`, sorted. It has at most [`ROWS`] queens left.
-pub fn complete(layout: &Layout, partial: &Partial, found: &mut VecDeque<Columns>) {
-    let (mut rows, mut open) = ([0; ROWS], [0; ROWS]);
-    for (index, row) in partial.unfilled_rows().enumerate() {
-        (rows[index], open[index]) = (row, partial.open[row]);
-    }
-    let columns = partial.open.map(|columns| columns.trailing_zeros() as u8);
-    Endgame { layout, columns, found }.fill(&rows[..partial.queens_left()], &open);
+#[derive(Debug)]
+pub struct Endgame {
+    rows: usize,
+    easy_run: u32,
+    fixed: Option<Family>,
 }
 
-struct Endgame<'a> {
+impl Endgame {
+    pub fn new(fixed: Option<Family>) -> Self {
+        Self { rows: FEWEST_ROWS, easy_run: 0, fixed }
+    }
+
+    /// Fills the empty `found` with every completion of `partial`. Returns false if that is too much work.
+    pub fn complete(&mut self, layout: &Layout, partial: &Partial, found: &mut VecDeque<Columns>) -> bool {
+        let left = partial.queens_left();
+        // It fills rows, which would upset an order by regions.
+        if left > if self.fixed == Some(Family::Region) { 0 } else { self.rows } {
+            return false;
+        }
+        let columns = partial.open.map(|columns| columns.trailing_zeros() as u8);
+        let mut game = Game { layout, is_sorted: self.fixed.is_some(), columns, budget: BUDGET, found };
+        let is_complete = game.fill(partial.unfilled[Family::Row as usize], &partial.open).is_some();
+        self.easy_run = if BUDGET - game.budget < LITTLE { self.easy_run + 1 } else { 0 };
+        if !is_complete {
+            found.clear();
+            self.rows = left - 1;
+        } else if self.easy_run == EASY_RUN {
+            (self.rows, self.easy_run) = (layout.size.min(self.rows + 1), 0);
+        }
+        is_complete
+    }
+}
+
+struct Game<'a> {
     layout: &'a Layout,
+    is_sorted: bool,
     columns: Columns,
+    budget: u32,
     found: &'a mut VecDeque<Columns>,
 }
 
-impl Endgame<'_> {
-    /// `open[i]` holds the open columns of `rows[i]`.
-    fn fill(&mut self, rows: &[usize], open: &[u32; ROWS]) {
-        let Some((&row, later)) = rows.split_first() else {
-            return self.found.push_back(self.columns);
+impl Game<'_> {
+    /// `None` when the budget runs out.
+    fn fill(&mut self, rows: u32, open: &CellSet) -> Option<()> {
+        let Some(row) = self.next_row(rows, open) else {
+            self.found.push_back(self.columns);
+            return Some(());
         };
-        for column in bits::members(open[0]) {
-            let mut left = [0; ROWS];
-            for ((left, open), &other) in left.iter_mut().zip(&open[1..]).zip(later) {
-                *left = open & !self.layout.attacked(Cell::new(row, column), other);
-            }
+        let later = rows & !(1 << row);
+        for column in bits::members(open[row]) {
+            self.budget = self.budget.checked_sub(1)?;
             self.columns[row] = column as u8;
-            self.fill(later, &left);
+            if later == 0 {
+                self.found.push_back(self.columns);
+            } else {
+                self.fill(later, &self.layout.unattacked(open, Cell::new(row, column)))?;
+            }
         }
+        Some(())
+    }
+
+    /// The row with the fewest open cells; in a sorted search the first, unless one has none.
+    #[inline]
+    fn next_row(&self, rows: u32, open: &CellSet) -> Option<usize> {
+        let most = if self.is_sorted { 1 } else { u32::MAX };
+        let ranked =
+            bits::members(rows).map(|row| open[row].count_ones().min(most) as usize * MAX_SIZE + row);
+        ranked.min().map(|rank| rank % MAX_SIZE)
     }
 }

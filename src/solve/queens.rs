@@ -10,7 +10,7 @@
 
 use std::collections::VecDeque;
 
-use super::endgame::{self, Columns};
+use super::endgame::{Columns, Endgame};
 use super::relaxation::Relaxation;
 use super::{Order, Stopped};
 use crate::board::logic::{Layout, Partial, Shortage, Survey, cells_of};
@@ -29,6 +29,7 @@ pub struct Search {
     /// The family to fill from first to last, if the order is fixed.
     fixed: Option<Family>,
     pending: Vec<Partial>,
+    endgame: Endgame,
     found: VecDeque<Columns>,
     attempt: Option<Attempt>,
     /// How often each group was behind a dead end.
@@ -49,8 +50,10 @@ struct Attempt {
 impl Search {
     pub fn new(board: &Board, order: Order) -> Self {
         let layout = Layout::new(board);
+        let fixed = order.family(&layout);
         Self {
-            fixed: order.family(&layout),
+            fixed,
+            endgame: Endgame::new(fixed),
             pending: vec![Partial::new(board, &layout)],
             layout,
             found: VecDeque::new(),
@@ -91,16 +94,14 @@ impl Search {
 
     /// Splits `node`, or lists its solutions. Returns false at a dead end.
     fn expand(&mut self, mut node: Partial, is_hard: bool) -> bool {
-        // The endgame goes row by row, which would upset the order of regions.
-        let endgame_rows = if self.fixed == Some(Family::Region) { 0 } else { endgame::ROWS };
-        if node.queens_left() > endgame_rows {
-            let Some(survey) = self.deduce(&mut node) else { return false };
-            if let Some(group) = self.next_group(&node, &survey) {
-                return self.split(node, group, is_hard);
-            }
+        if self.endgame.complete(&self.layout, &node, &mut self.found) {
+            return !self.found.is_empty();
         }
-        endgame::complete(&self.layout, &node, &mut self.found);
-        !self.found.is_empty()
+        let Some(survey) = self.deduce(&mut node) else { return false };
+        match self.next_group(&node, &survey) {
+            Some(group) => self.split(node, group, is_hard),
+            None => self.endgame.complete(&self.layout, &node, &mut self.found),
+        }
     }
 
     fn deduce(&mut self, node: &mut Partial) -> Option<Survey> {

@@ -68,9 +68,10 @@ impl Partial {
         let small = |group: &Group| survey.count(*group) <= FEW_CELLS;
         for group in before.unfilled_groups(layout.families).filter(small) {
             let mut smothering = before.open;
-            cells_of(&layout.within(group, &before.open)).for_each(|cell| {
-                before.unfilled_rows().for_each(|row| smothering[row] &= layout.attacked(cell, row));
-            });
+            for cell in cells_of(&layout.within(group, &before.open)) {
+                let attacks = layout.attacks(cell);
+                smothering = std::array::from_fn(|row| smothering[row] & attacks[row]);
+            }
             before.unfilled_rows().for_each(|row| self.open[row] &= !smothering[row]);
         }
     }

@@ -23,6 +23,8 @@ pub struct Layout {
     /// A board without regions has its rows for regions, which adds nothing to the rule.
     region_of: [[u8; MAX_SIZE]; MAX_SIZE],
     regions: Vec<CellSet>,
+    /// For each cell, those that a queen there attacks.
+    attacks: Vec<CellSet>,
 }
 
 /// Some queens placed, and the cells left for the others.
@@ -52,7 +54,9 @@ impl Layout {
         }
         let families = &[Family::Row, Family::Column, Family::Region][..2 + usize::from(board.has_regions())];
         let reach = if board.rule == Rule::Classic { MAX_SIZE } else { 1 };
-        Self { size: board.size, families, reach, region_of, regions }
+        let mut layout = Self { size: board.size, families, reach, region_of, regions, attacks: Vec::new() };
+        layout.attacks = board.cells().map(|queen| layout.trace_attacks(queen)).collect();
+        layout
     }
 
     /// The group of each family that holds `cell`.
@@ -61,15 +65,28 @@ impl Layout {
         [cell.row, cell.column, self.region_of[cell.row][cell.column].into()]
     }
 
-    /// The columns of `row` that a queen on `queen` attacks.
+    /// The cells that a queen on `queen` attacks, and some bits off the board.
     #[inline]
-    pub fn attacked(&self, queen: Cell, row: usize) -> u32 {
-        let (own, down) = (1u32 << queen.column, row.abs_diff(queen.row));
-        if down == 0 {
-            return !own;
+    pub fn attacks(&self, queen: Cell) -> &CellSet {
+        &self.attacks[queen.row * self.size + queen.column]
+    }
+
+    /// The cells of `set` that a queen on `queen` does not attack.
+    #[inline]
+    pub fn unattacked(&self, set: &CellSet, queen: Cell) -> CellSet {
+        let attacks = self.attacks(queen);
+        std::array::from_fn(|row| set[row] & !attacks[row])
+    }
+
+    fn trace_attacks(&self, queen: Cell) -> CellSet {
+        let own = 1u32 << queen.column;
+        let mut attacks = self.regions[self.groups_at(queen)[Family::Region as usize]];
+        for (row, columns) in attacks.iter_mut().enumerate().take(self.size) {
+            let down = row.abs_diff(queen.row);
+            *columns |= own | if down <= self.reach { own << down | own >> down } else { 0 };
         }
-        let diagonals = if down <= self.reach { own << down | own >> down } else { 0 };
-        own | diagonals | self.regions[self.groups_at(queen)[Family::Region as usize]][row]
+        attacks[queen.row] = !own;
+        attacks
     }
 
     /// The cells of `set` that lie in `group`.
@@ -92,9 +109,7 @@ impl Partial {
 
     /// Stands a queen on an open cell.
     pub fn place(&mut self, layout: &Layout, queen: Cell) {
-        for row in self.unfilled_rows() {
-            self.open[row] &= !layout.attacked(queen, row);
-        }
+        self.open = layout.unattacked(&self.open, queen);
         for (unfilled, index) in self.unfilled.iter_mut().zip(layout.groups_at(queen)) {
             *unfilled &= !(1 << index);
         }

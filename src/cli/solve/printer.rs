@@ -1,11 +1,12 @@
 //! Writes one board's placements and trace, in the format that the user chose.
 
 use std::io::Write;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
 use queens::solve::{Event, Nearest};
-use queens::{Board, Cell, Conflict, Flaw, Rule};
+use queens::{Board, Cell, Conflict, Flaw, MAX_SIZE, Rule};
 use serde_json::{Value, json};
 
 use crate::cli::console::plain;
@@ -221,17 +222,24 @@ fn event_keys(board: &Board, event: &Event) -> Value {
     }
 }
 
-/// A line of numbers below 10,000. By hand, since `write!` would take longer than the search.
+/// Each number up to the last cell's, with a space after it and padding, and its length without the padding.
+static NUMERALS: LazyLock<Vec<([u8; 8], usize)>> = LazyLock::new(|| {
+    let numeral = |number: usize| {
+        let (digits, mut padded) = (number.to_string(), [b' '; 8]);
+        padded[..digits.len()].copy_from_slice(digits.as_bytes());
+        (padded, digits.len() + 1)
+    };
+    (0..=MAX_SIZE * MAX_SIZE).map(numeral).collect()
+});
+
+/// A line of numbers. From a table, since `write!` would take longer than the search.
 fn push_line(text: &mut Vec<u8>, numbers: impl Iterator<Item = usize>) {
-    let start = text.len();
-    for number in numbers {
-        for place in [1000, 100, 10] {
-            if number >= place {
-                text.push(b'0' + (number / place % 10) as u8);
-            }
-        }
-        text.extend_from_slice(&[b'0' + (number % 10) as u8, b' ']);
+    let numerals = &**NUMERALS;
+    for (padded, length) in numbers.map(|number| &numerals[number]) {
+        let end = text.len() + length;
+        text.extend_from_slice(padded);
+        text.truncate(end);
     }
-    text.truncate(start.max(text.len().saturating_sub(1)));
+    text.pop_if(|last| *last == b' ');
     text.push(b'\n');
 }
