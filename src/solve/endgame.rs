@@ -64,29 +64,43 @@ struct Game<'a> {
 impl Game<'_> {
     /// `None` when the budget runs out.
     fn fill(&mut self, rows: u32, open: &CellSet) -> Option<()> {
-        let Some(row) = self.next_row(rows, open) else {
+        if rows == 0 {
             self.found.push_back(self.columns);
             return Some(());
-        };
+        }
+        let row = self.next_row(rows, open);
         let later = rows & !(1 << row);
         for column in bits::members(open[row]) {
             self.budget = self.budget.checked_sub(1)?;
             self.columns[row] = column as u8;
-            if later == 0 {
-                self.found.push_back(self.columns);
+            let queen = Cell::new(row, column);
+            if later.is_power_of_two() {
+                let last = later.trailing_zeros() as usize;
+                self.finish(last, open[last] & !self.layout.attacks(queen)[last]);
             } else {
-                self.fill(later, &self.layout.unattacked(open, Cell::new(row, column)))?;
+                self.fill(later, &self.layout.unattacked(open, queen))?;
             }
         }
         Some(())
     }
 
+    /// The last row has one column left, open or not.
+    #[inline]
+    fn finish(&mut self, row: usize, open: u32) {
+        if open != 0 {
+            self.columns[row] = open.trailing_zeros() as u8;
+            self.found.push_back(self.columns);
+        }
+    }
+
     /// The row with the fewest open cells; in a sorted search the first, unless one has none.
     #[inline]
-    fn next_row(&self, rows: u32, open: &CellSet) -> Option<usize> {
+    fn next_row(&self, rows: u32, open: &CellSet) -> usize {
         let most = if self.is_sorted { 1 } else { u32::MAX };
-        let ranked =
-            bits::members(rows).map(|row| open[row].count_ones().min(most) as usize * MAX_SIZE + row);
-        ranked.min().map(|rank| rank % MAX_SIZE)
+        let mut least_rank = usize::MAX;
+        for row in bits::members(rows) {
+            least_rank = least_rank.min(open[row].count_ones().min(most) as usize * MAX_SIZE + row);
+        }
+        least_rank % MAX_SIZE
     }
 }

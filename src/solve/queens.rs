@@ -63,6 +63,7 @@ impl Search {
         }
     }
 
+    #[inline]
     pub fn next(&mut self, stop: &Stop) -> Result<Option<Vec<Cell>>, Stopped> {
         while self.found.is_empty() {
             let Some(node) = self.pending.pop() else { return Ok(None) };

@@ -1,5 +1,6 @@
 //! What a careful player works out before guessing. No step loses a solution.
 
+use super::layout::common;
 use super::matching::{Matching, Shortage};
 use super::{Layout, Partial, Survey, cells_of};
 use crate::board::{Family, Group};
@@ -67,11 +68,8 @@ impl Partial {
         let before = *self;
         let small = |group: &Group| survey.count(*group) <= FEW_CELLS;
         for group in before.unfilled_groups(layout.families).filter(small) {
-            let mut smothering = before.open;
-            for cell in cells_of(&layout.within(group, &before.open)) {
-                let attacks = layout.attacks(cell);
-                smothering = std::array::from_fn(|row| smothering[row] & attacks[row]);
-            }
+            let cells = layout.within(group, &before.open);
+            let smothering = cells_of(&cells).map(|cell| layout.attacks(cell)).fold(before.open, common);
             before.unfilled_rows().for_each(|row| self.open[row] &= !smothering[row]);
         }
     }

@@ -12,6 +12,15 @@ pub fn cells_of(set: &CellSet) -> impl Iterator<Item = Cell> {
     set.iter().enumerate().flat_map(cells)
 }
 
+/// The cells that are in both sets.
+#[inline]
+pub fn common(mut one: CellSet, other: &CellSet) -> CellSet {
+    for (columns, others) in one.iter_mut().zip(other) {
+        *columns &= others;
+    }
+    one
+}
+
 /// What never changes while queens are placed.
 #[derive(Clone, Debug)]
 pub struct Layout {
@@ -74,8 +83,11 @@ impl Layout {
     /// The cells of `set` that a queen on `queen` does not attack.
     #[inline]
     pub fn unattacked(&self, set: &CellSet, queen: Cell) -> CellSet {
-        let attacks = self.attacks(queen);
-        std::array::from_fn(|row| set[row] & !attacks[row])
+        let mut left = *set;
+        for (columns, attacked) in left.iter_mut().zip(self.attacks(queen)) {
+            *columns &= !attacked;
+        }
+        left
     }
 
     fn trace_attacks(&self, queen: Cell) -> CellSet {
@@ -91,11 +103,13 @@ impl Layout {
 
     /// The cells of `set` that lie in `group`.
     pub fn within(&self, group: Group, set: &CellSet) -> CellSet {
+        let mut cells = [0; MAX_SIZE];
         match group.family {
-            Family::Row => std::array::from_fn(|row| if row == group.index { set[row] } else { 0 }),
-            Family::Column => set.map(|columns| columns & 1 << group.index),
-            Family::Region => std::array::from_fn(|row| set[row] & self.regions[group.index][row]),
+            Family::Row => cells[group.index] = u32::MAX,
+            Family::Column => cells.fill(1 << group.index),
+            Family::Region => cells = self.regions[group.index],
         }
+        common(cells, set)
     }
 }
 

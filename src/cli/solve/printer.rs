@@ -222,10 +222,12 @@ fn event_keys(board: &Board, event: &Event) -> Value {
     }
 }
 
+const PADDED: usize = 8;
+
 /// Each number up to the last cell's, with a space after it and padding, and its length without the padding.
-static NUMERALS: LazyLock<Vec<([u8; 8], usize)>> = LazyLock::new(|| {
+static NUMERALS: LazyLock<Vec<([u8; PADDED], usize)>> = LazyLock::new(|| {
     let numeral = |number: usize| {
-        let (digits, mut padded) = (number.to_string(), [b' '; 8]);
+        let (digits, mut padded) = (number.to_string(), [b' '; PADDED]);
         padded[..digits.len()].copy_from_slice(digits.as_bytes());
         (padded, digits.len() + 1)
     };
@@ -233,13 +235,17 @@ static NUMERALS: LazyLock<Vec<([u8; 8], usize)>> = LazyLock::new(|| {
 });
 
 /// A line of numbers. From a table, since `write!` would take longer than the search.
-fn push_line(text: &mut Vec<u8>, numbers: impl Iterator<Item = usize>) {
-    let numerals = &**NUMERALS;
-    for (padded, length) in numbers.map(|number| &numerals[number]) {
-        let end = text.len() + length;
-        text.extend_from_slice(padded);
-        text.truncate(end);
+fn push_line(text: &mut Vec<u8>, numbers: impl ExactSizeIterator<Item = usize>) {
+    let (numerals, start) = (&**NUMERALS, text.len());
+    text.resize(start + PADDED * numbers.len() + 1, 0);
+    let (line, mut end) = (&mut text[start..], 0);
+    for number in numbers {
+        let (padded, length) = &numerals[number];
+        line[end..end + PADDED].copy_from_slice(padded);
+        end += length;
     }
-    text.pop_if(|last| *last == b' ');
-    text.push(b'\n');
+    // The newline takes the place of the last space.
+    let last = end.saturating_sub(1);
+    line[last] = b'\n';
+    text.truncate(start + last + 1);
 }
