@@ -9,7 +9,7 @@ use super::{Order, Stopped, solutions};
 use crate::board::{Board, Cell, Conflict, MAX_SIZE};
 use crate::stop::Stop;
 
-/// The moves between two looks at the clock, all at one temperature.
+/// The moves at one steepness. The clock is read once a cycle.
 const MOVES_PER_ROUND: usize = 512;
 /// By how much each attacker divides a cell's odds, round by round.
 const STEEPNESS: [f64; 6] = [1e3, 1e5, 20.0, 100.0, 300.0, 1e4];
@@ -86,17 +86,18 @@ impl<'a> Bath<'a> {
     fn best(mut self, fewest: usize, stop: &Stop) -> Vec<Cell> {
         let mut best = (self.score(), self.pieces.clone());
         let can_move = self.board.given().len() < self.pieces.len() && self.pieces.len() < self.cells.len();
-        for odds in STEEPNESS.map(odds).iter().cycle().take_while(|_| can_move) {
-            for _ in 0..MOVES_PER_ROUND {
-                self.lift_piece();
-                self.drop_piece(odds);
-                if self.conflicts <= best.0.0 && self.score() < best.0 {
-                    best = (self.score(), self.pieces.clone());
+        let mut is_done = !can_move;
+        while !is_done {
+            for odds in &STEEPNESS.map(odds) {
+                for _ in 0..MOVES_PER_ROUND {
+                    self.lift_piece();
+                    self.drop_piece(odds);
+                    if self.conflicts <= best.0.0 && self.score() < best.0 {
+                        best = (self.score(), self.pieces.clone());
+                    }
                 }
             }
-            if best.0.0 <= fewest || stop.is_requested() {
-                break;
-            }
+            is_done = best.0.0 <= fewest || stop.is_requested();
         }
         best.1.sort_unstable();
         best.1.iter().map(|&piece| self.cells[piece]).collect()

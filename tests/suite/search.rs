@@ -70,7 +70,7 @@ fn every_order_gives_the_oracles_solutions_once() {
 fn restarts_neither_lose_nor_repeat_a_solution() {
     let mut rng = fastrand::Rng::with_seed(2);
     let mut total = 0;
-    for _ in 0..2 {
+    for _ in 0..4 {
         let mut board = Board::new(20, Rule::Classic).unwrap();
         board.cells().filter(|_| rng.f64() < 0.67).for_each(|cell| board.block(cell).unwrap());
         let expected = all(&board, Order::Row);
@@ -130,6 +130,23 @@ fn kings_fit_exactly_where_there_is_room() {
     assert!(matches!(verdict(&crowded, &Stop::new()), Verdict::None(Some(_))));
     assert!(matches!(trace(&crowded, Order::Row).collect::<Vec<_>>()[..], [Event::DeadEnd(_)]));
     assert_eq!(nearest(&crowded, Duration::from_secs(60), &Stop::new()).solvable, Some(false));
+}
+
+/// Scattered open cells make the rings and clumps on which the test for room has to branch.
+#[test]
+fn kings_on_scattered_cells_match_the_oracle() {
+    let mut rng = fastrand::Rng::with_seed(8);
+    let mut solvable = 0;
+    for _ in 0..200 {
+        let mut problem = Problem::empty(8, Rule::Kings);
+        let squares = (0..64).map(|index| (index / 8, index % 8));
+        problem.blocked = squares.filter(|&(row, column)| row.max(column) >= 6 || rng.bool()).collect();
+        let expected = problem.solutions();
+        assert_eq!(all(&problem.board(), Order::Tightest), expected, "{problem:?}");
+        assert_eq!(problem.board().obstruction().is_some(), expected.is_empty(), "{problem:?}");
+        solvable += usize::from(!expected.is_empty());
+    }
+    assert!((20..180).contains(&solvable), "{solvable}");
 }
 
 #[test]
@@ -227,9 +244,8 @@ fn the_nearest_placement_has_the_fewest_conflicts() {
             squares(&board.cells().collect::<Vec<_>>()).into_iter().filter(is_free).collect();
         let left = (problem.size - problem.given.len()).min(free.len());
         let fewest = fewest_conflicts(&problem, &mut problem.given.clone(), &free, left);
-        // With two conflicts or more it cannot know that it is done, and takes all its time.
-        let found =
-            nearest(&board, Duration::from_millis(if fewest > 1 { 20 } else { 60_000 }), &Stop::new());
+        // With two conflicts or more it cannot know that it is done, and would take all its time.
+        let found = nearest(&board, Duration::from_millis(if fewest > 1 { 0 } else { 60_000 }), &Stop::new());
         let pieces = squares(&found.pieces);
         assert_eq!(
             (found.conflicts.len(), pieces.len()),
