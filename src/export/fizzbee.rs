@@ -4,7 +4,7 @@ use super::{heading, table};
 use crate::board::{Board, Rule};
 
 const NEXT_QUEEN: &str = "    # The next queen goes into the first empty row.
-    row = min([r for r in range(1, N + 1) if r not in [p[0] for p in pieces]])
+    row = [r for r in range(1, N + 1) if r not in [p[0] for p in pieces]][0]
     column = oneof range(1, N + 1)
     require all([p[1] != column for p in pieces])
 ";
@@ -51,7 +51,7 @@ GIVEN = [{given}]
 BLOCKED = [{blocked}]
 {regions}
 action Init:
-    pieces = list(GIVEN)
+    pieces = GIVEN
 
 atomic action Place:
     require len(pieces) < N

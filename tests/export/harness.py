@@ -69,7 +69,9 @@ def random_problem(seed, size, rule, with_regions=False):
     options = " ".join(f"--{mark} {(cell - 1) // size + 1},{(cell - 1) % size + 1}" for mark, cell in marks)
     if not with_regions:
         return Problem(size, rule, options)
-    regions = [planted.index(cell) if cell in planted else rng.randrange(size) for cell in range(1, size**2 + 1)]
+    regions = [
+        planted.index(cell) if cell in planted else rng.randrange(size) for cell in range(1, size**2 + 1)
+    ]
     rows = [" ".join("ABCDEFGHI"[region] for region in regions[row * size :][:size]) for row in range(size)]
     return Problem(size, rule, options, "\n".join(rows) + "\n")
 
@@ -91,7 +93,10 @@ EDGES = [
 # The two solutions of rows-4, under a title and labels that try to leave every kind of comment.
 BREAKOUT = "*/ *) (* \n1 0\r-2 0 ??/\n--- ==== vartype=SPIN \\u000a é♛ \\"
 HOSTILE = Problem(
-    4, text=json.dumps({"name": BREAKOUT, "regions": [[label] * 4 for label in ("*/", "(*", "\\", "vartype:x")]})
+    4,
+    text=json.dumps(
+        {"name": BREAKOUT, "regions": [[label] * 4 for label in ("*/", "(*", "\\", "vartype:x")]}
+    ),
 )
 
 

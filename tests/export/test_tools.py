@@ -54,7 +54,9 @@ class Promela(unittest.TestCase):
         return number_after("errors:", output)
 
     def trail(self, problem, model):
-        return problem.numbers(re.findall(r"^(?:queen|king) on (\d+),(\d+)", model.shell(model.commands[1]), re.M))
+        return problem.numbers(
+            re.findall(r"^(?:queen|king) on (\d+),(\d+)", model.shell(model.commands[1]), re.M)
+        )
 
     def test_spin_reports_5242_errors_for_size_8(self):
         with Model(Problem(8), "promela", "eight.pml") as model:
