@@ -37,7 +37,8 @@ Find a solution, or pass if there is none:
     let next = if board.rule() == Rule::Kings { NEXT_KING } else { NEXT_QUEEN };
     let apart = if board.rule() == Rule::Classic { OWN_DIAGONALS } else { NOT_TOUCHING };
     let (regions, own_region) = if board.has_regions() {
-        (format!("REGION = [\n    [{}],\n]\n", table::region_rows(board).join("],\n    [")), OWN_REGION)
+        let rows = table::region_rows(board).join("],\n    [");
+        (format!("# {}\nREGION = [\n    [{rows}],\n]\n", table::REGION_NOTE), OWN_REGION)
     } else {
         Default::default()
     };

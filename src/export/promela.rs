@@ -58,7 +58,7 @@ fn queens(board: &Board) -> String {
     let (mut tables, mut guards) = (String::new(), Vec::new());
     let (mut arrays, mut takes) = (String::new(), String::new());
     if board.has_regions() {
-        tables += &constant("Each cell's region.", "region", &table::region_rows(board));
+        tables += &constant(table::REGION_NOTE, "region", &table::region_rows(board));
     }
     if !board.cells().all(|cell| constraint::is_open(board, cell)) {
         let meaning = "0 where a cell is blocked, or attacked by a given queen.";

@@ -5,6 +5,9 @@ use crate::board::{Board, Cell};
 /// Leaves room for what stands before a list on its first line.
 const LIST_WIDTH: usize = 64;
 
+/// What `region_rows` holds, as a comment for the table.
+pub const REGION_NOTE: &str = "Each cell's region, numbered in the order of first appearance.";
+
 /// A line for each row of the board, with the cells' entries aligned.
 pub fn rows<Entry: ToString>(board: &Board, separator: &str, entry: impl Fn(Cell) -> Entry) -> Vec<String> {
     let entries: Vec<String> = board.cells().map(|cell| entry(cell).to_string()).collect();

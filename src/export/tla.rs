@@ -133,7 +133,8 @@ fn problem(board: &Board) -> String {
         attacks.extend([r"a[1] = b[1] \* row", r"a[2] = b[2] \* column"]);
     }
     if board.has_regions() {
-        regions = format!("Region ==\n  << <<{}>> >>\n", table::region_rows(board).join(">>,\n     <<"));
+        let rows = table::region_rows(board).join(">>,\n     <<");
+        regions = format!("\n\\* {}\nRegion ==\n  << <<{rows}>> >>\n", table::REGION_NOTE);
         attacks.push(r"Region[a[1]][a[2]] = Region[b[1]][b[2]] \* region");
     }
     attacks.push(match board.rule() {

@@ -4,6 +4,8 @@ use queens::picture::{Picture, Series, region_colour};
 use queens::{Board, Cell, Count, MAX_SIZE, Rule};
 use resvg::tiny_skia::Pixmap;
 
+use crate::common::{command, queens, run};
+
 type Matrix = [[f64; 3]; 3];
 
 /// Normal sight, then full protanopia, deuteranopia and tritanopia after Machado, Oliveira and
@@ -134,4 +136,22 @@ fn a_chart_survives_any_numbers() {
         assert!(!picture.svg().contains("NaN") && !picture.svg().contains("inf"));
         assert!(picture.svg().len() < 20_000);
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_png_shows_its_title_on_a_machine_without_fonts() {
+    let folder = tempfile::tempdir().unwrap();
+    let (fonts, png) = (folder.path().join("fonts.conf"), folder.path().join("board.PNG"));
+    std::fs::write(&fonts, format!("<fontconfig><dir>{}</dir></fontconfig>", folder.path().display())).unwrap();
+    let solved = run(command("solve 4 --picture").arg(&png).env("FONTCONFIG_FILE", &fonts), "");
+    assert_eq!(solved.status, 0, "{}", solved.err);
+    let pixmap = Pixmap::load_png(&png).unwrap();
+    let heading = pixmap.pixels().iter().take(pixmap.width() as usize * 90);
+    assert!(heading.filter(|pixel| pixel.red() < 100).count() > 500);
+}
+
+#[test]
+fn a_picture_of_another_kind_is_refused_before_any_work() {
+    queens("solve 4 --picture board.jpg").refuses(2, "ends in .svg or .png");
 }
