@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::console::{self, Console};
 use super::problem::ProblemArgs;
 use super::status::{Failure, Outcome, Status};
+use super::wording;
 
 const EXAMPLES: &str = "\
 Each model starts with the problem, the meaning of its variables and the commands that run it.
@@ -58,14 +59,16 @@ impl ExportArgs {
     }
 
     fn only_board(&self, console: &Console) -> Outcome<(String, Board)> {
-        let [problem] = <[_; 1]>::try_from(self.problem.load())
-            .map_err(|problems| Failure::input(format!("export takes one board, not {}", problems.len())))?;
-        problem.notes.iter().for_each(|note| console.note(note));
-        let board = problem.board?;
-        let is_guess = self.problem.rule.is_none() && board.is_empty();
-        let hint = if is_guess { " (--rule classic gives chess queens)" } else { "" };
-        console.note(format_args!("rule {}{hint}", board.rule()));
-        Ok((problem.name, board))
+        let problems = self.problem.load();
+        let [problem] = problems.as_slice() else {
+            return Err(Failure::input(format!("export takes one board, not {}", problems.len())));
+        };
+        problem
+            .notes
+            .iter()
+            .chain(&wording::rule(&self.problem, &problems))
+            .for_each(|note| console.note(note));
+        Ok((problem.name.clone(), problem.board.clone()?))
     }
 }
 
@@ -92,8 +95,7 @@ fn save(board: &Board, format: Format, path: &Path, console: &Console) -> Outcom
 }
 
 fn json(name: &str, board: &Board, format: Format) -> String {
-    let mut object =
-        json!({"name": name, "size": board.size(), "rule": board.rule().name(), "format": format.name()});
+    let mut object = wording::object(name, board, json!({"format": format.name()}));
     if format != Format::Qubo {
         let model = Model::new(board, format);
         let files = [(model.file_name(), model.text())].into_iter().chain(model.companions());

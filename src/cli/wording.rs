@@ -1,4 +1,4 @@
-//! What `solve` and `check` say alike.
+//! What several commands say alike.
 
 use queens::{Board, Cell, Obstruction};
 use serde_json::{Value, json};
@@ -8,12 +8,17 @@ use super::problem::{Problem, ProblemArgs};
 
 /// The line that names the rule, the method and the device, unless no board is good.
 pub fn announce(console: &Console, args: &ProblemArgs, problems: &[Problem], method: &str) {
-    let boards = || problems.iter().filter_map(|problem| problem.board.as_ref().ok());
-    if let Some(board) = boards().next() {
-        let is_guess = args.rule.is_none() && boards().any(Board::is_empty);
-        let hint = if is_guess { " (--rule classic gives chess queens)" } else { "" };
-        console.note(format_args!("rule {}{hint}, method {method}, device cpu", board.rule()));
+    if let Some(rule) = rule(args, problems) {
+        console.note(format_args!("{rule}, method {method}, device cpu"));
     }
+}
+
+/// Names the rule, with a hint where it may not be the one meant. Nothing if no board is good.
+pub fn rule(args: &ProblemArgs, problems: &[Problem]) -> Option<String> {
+    let boards = || problems.iter().filter_map(|problem| problem.board.as_ref().ok());
+    let is_guess = args.rule.is_none() && boards().any(Board::is_empty);
+    let hint = if is_guess { " (--rule classic gives chess queens)" } else { "" };
+    Some(format!("rule {}{hint}", boards().next()?.rule()))
 }
 
 pub fn why_none(obstruction: Option<&Obstruction>) -> String {

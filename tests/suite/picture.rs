@@ -143,7 +143,8 @@ fn a_chart_survives_any_numbers() {
 fn a_png_shows_its_title_on_a_machine_without_fonts() {
     let folder = tempfile::tempdir().unwrap();
     let (fonts, png) = (folder.path().join("fonts.conf"), folder.path().join("board.PNG"));
-    std::fs::write(&fonts, format!("<fontconfig><dir>{}</dir></fontconfig>", folder.path().display())).unwrap();
+    std::fs::write(&fonts, format!("<fontconfig><dir>{}</dir></fontconfig>", folder.path().display()))
+        .unwrap();
     let solved = run(command("solve 4 --picture").arg(&png).env("FONTCONFIG_FILE", &fonts), "");
     assert_eq!(solved.status, 0, "{}", solved.err);
     let pixmap = Pixmap::load_png(&png).unwrap();
