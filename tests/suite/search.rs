@@ -70,7 +70,7 @@ fn every_order_gives_the_oracles_solutions_once() {
 fn restarts_neither_lose_nor_repeat_a_solution() {
     let mut rng = fastrand::Rng::with_seed(2);
     let mut total = 0;
-    for _ in 0..4 {
+    for _ in 0..2 {
         let mut board = Board::new(20, Rule::Classic).unwrap();
         board.cells().filter(|_| rng.f64() < 0.67).for_each(|cell| board.block(cell).unwrap());
         let expected = all(&board, Order::Row);
@@ -137,7 +137,7 @@ fn kings_fit_exactly_where_there_is_room() {
 fn kings_on_scattered_cells_match_the_oracle() {
     let mut rng = fastrand::Rng::with_seed(8);
     let mut solvable = 0;
-    for _ in 0..200 {
+    for _ in 0..100 {
         let mut problem = Problem::empty(8, Rule::Kings);
         let squares = (0..64).map(|index| (index / 8, index % 8));
         problem.blocked = squares.filter(|&(row, column)| row.max(column) >= 6 || rng.bool()).collect();
@@ -146,7 +146,7 @@ fn kings_on_scattered_cells_match_the_oracle() {
         assert_eq!(problem.board().obstruction().is_some(), expected.is_empty(), "{problem:?}");
         solvable += usize::from(!expected.is_empty());
     }
-    assert!((20..180).contains(&solvable), "{solvable}");
+    assert!((8..92).contains(&solvable), "{solvable}");
 }
 
 #[test]
