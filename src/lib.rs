@@ -14,7 +14,8 @@ pub mod picture;
 pub mod solve;
 
 pub use board::{
-    Attack, Board, Cell, Conflict, Entry, Family, Flaw, Group, MAX_SIZE, Obstruction, Rule, read_boards,
+    Attack, Board, Cell, Conflict, Entry, Family, Flaw, Group, MAX_FILE_BYTES, MAX_SIZE, Obstruction, Rule,
+    read_boards,
 };
 pub use error::{Error, ErrorKind};
 pub use number::Count;

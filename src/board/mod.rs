@@ -11,7 +11,7 @@ mod write;
 pub use group::{Family, Group};
 pub use judge::{Conflict, Flaw};
 pub use logic::Obstruction;
-pub use read::{Entry, read_boards};
+pub use read::{Entry, MAX_FILE_BYTES, read_boards};
 pub use rule::{Attack, Cell, Rule};
 
 use crate::bits;

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{Board, Cell};
+use super::{Board, Cell, read};
 
 impl Board {
     /// The board with `pieces` and its given pieces on it, as text for [`read_boards`](super::read_boards).
@@ -35,9 +35,12 @@ impl Board {
         let labels: Vec<String> = self.labels.iter().map(|label| spelled(label)).collect();
         let cells: Vec<&str> =
             self.regions.iter().map(|&region| labels[usize::from(region)].as_str()).collect();
-        // Labels such as `Q` and `x`, or a lone number, would pass for marks or for a size.
-        let is_misleading =
-            self.size <= 3 && !labels.iter().all(|label| ("A"..="F").contains(&label.as_str()));
+        let first_column: Vec<&str> = cells.iter().copied().step_by(self.size).collect();
+        // A few labels such as `Q` or `12` could pass for marks or a size, and a column for row numbers.
+        let is_letter = |label: &String| matches!(label.as_bytes(), [b'A'..=b'F']);
+        let is_misleading = (self.size <= 3 && (self.size == 1 || !labels.iter().all(is_letter)))
+            || self.labels.iter().any(String::is_empty)
+            || read::may_be_row_numbers(&first_column);
         let heading = if is_misleading { "regions:\n" } else { "" };
         heading.to_owned() + &grid_text(&cells, self.size)
     }

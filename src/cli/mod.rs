@@ -5,6 +5,7 @@ mod check;
 mod console;
 mod drawing;
 mod export;
+mod files;
 mod picture;
 mod problem;
 mod signals;

@@ -1,11 +1,14 @@
 //! The options that name a problem, shared by every command that takes boards.
 
-use std::io::Read;
+use std::fmt::Display;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use queens::{Board, Cell, Rule, Stop, read_boards};
+use queens::{Board, Cell, Entry, MAX_SIZE, Rule, Stop, read_boards};
 
+use super::files;
 use super::status::{Failure, Outcome};
 
 #[derive(Args, Clone)]
@@ -35,37 +38,73 @@ pub struct Problem {
 impl ProblemArgs {
     /// Every board named, good or bad, in order. Never empty.
     pub fn load(&self) -> Vec<Problem> {
-        self.boards.iter().flat_map(|source| self.read(source)).collect()
+        // The first source's boards stay where they are: there may be half a million.
+        let append = |mut all: Vec<Problem>, more| {
+            all.extend(more);
+            all
+        };
+        self.boards.iter().map(|source| self.read(source)).reduce(append).unwrap_or_default()
     }
 
     fn read(&self, source: &str) -> Vec<Problem> {
-        let rule = self.rule.unwrap_or_default();
-        let lone = |board| vec![Problem { name: source.to_owned(), board, claimed: None, notes: Vec::new() }];
-        if let Ok(size) = source.parse() {
-            return lone(self.marked(Board::new(size, rule)));
+        let path = Path::new(source);
+        let is_number = !source.is_empty() && source.bytes().all(|byte| byte.is_ascii_digit());
+        match source.parse() {
+            Ok(size @ 1..=MAX_SIZE) if is_number => {
+                let board =
+                    Board::new(size, self.rule.unwrap_or_default()).and_then(|board| self.marked(board));
+                vec![Problem::bare(source, board.map_err(Failure::from))]
+            }
+            _ if is_number && !path.exists() => {
+                let failure = Failure::input(format!("a board's size is from 1 to {MAX_SIZE}, not {source}"));
+                vec![Problem::bare(source, Err(failure))]
+            }
+            _ if source != "-" && path.is_dir() => self.read_folder(path),
+            _ => self.read_file(path),
         }
-        let mut bytes = Vec::new();
-        let read = match source {
-            "-" => std::io::stdin().read_to_end(&mut bytes),
-            path => std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
-        };
-        if let Err(error) = read {
-            return lone(Err(Failure::input(format!("{source}: {error}"))));
-        }
-        let problem = |entry: queens::Entry| Problem {
-            name: entry.name,
-            board: self.marked(entry.board),
-            claimed: entry.claimed,
-            notes: entry.notes,
-        };
-        read_boards(source, &bytes, rule).into_iter().map(problem).collect()
     }
 
-    fn marked(&self, board: Result<Board, queens::Error>) -> Outcome<Board> {
-        let mut board = board?;
+    fn read_folder(&self, folder: &Path) -> Vec<Problem> {
+        let files = files::below(folder);
+        if files.is_empty() {
+            return vec![Problem::unread(folder, "there is no board in this folder")];
+        }
+        let read = |(path, found): (PathBuf, io::Result<()>)| match found {
+            Ok(()) => self.read_file(&path),
+            Err(error) => vec![Problem::unread(&path, error)],
+        };
+        files.into_iter().flat_map(read).collect()
+    }
+
+    fn read_file(&self, path: &Path) -> Vec<Problem> {
+        let problem = |Entry { name, board, claimed, notes, .. }| {
+            let named = |error| Failure::input(format!("{name}: {error}"));
+            let board = board.map_err(Failure::from).and_then(|board| self.marked(board).map_err(named));
+            Problem { name, board, claimed, notes }
+        };
+        let entries =
+            |bytes: Vec<u8>| read_boards(&path.to_string_lossy(), &bytes, self.rule.unwrap_or_default());
+        match files::read(path).map(entries) {
+            Ok(entries) => entries.into_iter().map(problem).collect(),
+            Err(error) => vec![Problem::unread(path, error)],
+        }
+    }
+
+    fn marked(&self, mut board: Board) -> Result<Board, queens::Error> {
         self.block.iter().try_for_each(|&cell| board.block(cell))?;
         self.queen.iter().try_for_each(|&cell| board.give(cell))?;
         Ok(board)
+    }
+}
+
+impl Problem {
+    fn bare(name: &str, board: Outcome<Board>) -> Self {
+        Self { name: name.to_owned(), board, claimed: None, notes: Vec::new() }
+    }
+
+    fn unread(path: &Path, cause: impl Display) -> Self {
+        let name = path.to_string_lossy();
+        Self::bare(&name, Err(Failure::input(format!("{name}: {cause}"))))
     }
 }
 

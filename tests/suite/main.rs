@@ -5,7 +5,10 @@ mod common;
 
 mod check;
 mod export;
+mod naming;
 mod picture;
+mod reading;
+mod reading_properties;
 mod reasons;
 mod search;
 mod solve;

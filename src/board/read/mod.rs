@@ -1,7 +1,44 @@
-//! Reads boards from the bytes of a file.
+//! Reads boards from the bytes of a file, in whatever form people keep them.
+//!
+//! 1. Decode the bytes: `decode`.
+//! 2. Split the text into boards: `split` walks the `lines`, and gathers each `block` of rows with its
+//!    `preface` of `facts` into a `collection`. `brackets` go through `syntax` and `nested`.
+//! 3. Find the cells: the `readings` of lines and of `values`, from `cells`, a `sheet`, `lists` or `marks`.
+//! 4. Validate: `grid` and `draft`, which tell a `fault`.
+//!
+//! A form is never guessed from its looks alone: a reading counts only if it gives a square grid with as
+//! many regions as rows. Looks decide whether the other lines are a title, a remark or a broken board.
+
+mod block;
+mod brackets;
+mod cells;
+mod collection;
+mod decode;
+mod draft;
+mod facts;
+mod fault;
+mod grid;
+mod lines;
+mod lists;
+mod marks;
+mod nested;
+mod preface;
+mod readings;
+mod sheet;
+mod split;
+mod syntax;
+mod values;
 
 use super::{Board, Cell, Rule};
 use crate::error::Error;
+use draft::Draft;
+use fault::{LineNumbers, shown};
+
+/// The largest file of boards has this many bytes: 64 MiB.
+pub const MAX_FILE_BYTES: usize = 64 << 20;
+
+/// A board takes far more memory than the few bytes that can ask for one.
+const MAX_BOARDS: usize = 500_000;
 
 /// One board of a file, or the reason why it does not read.
 #[derive(Clone, Debug)]
@@ -13,15 +50,62 @@ pub struct Entry {
     pub board: Result<Board, Error>,
     /// The solution that the file claims: N or more marked pieces, which are not on `board`.
     pub claimed: Option<Vec<Cell>>,
-    /// What the reader had to assume, for the user to see.
+    /// What the reader had to assume or leave out, for the user to see.
     pub notes: Vec<String>,
 }
 
 /// Reads every board in `bytes`, which came from the file called `source`. The result is never empty.
+///
+/// ```
+/// use queens::{Rule, read_boards};
+///
+/// let entries = read_boards("levels.txt", b"# first\nAABB\nAABB\nCCDD\nCCDD\n", Rule::Linkedin);
+/// assert_eq!(entries[0].name, "first");
+/// assert_eq!(entries[0].board.as_ref().unwrap().labels(), ["A", "B", "C", "D"]);
+/// ```
 pub fn read_boards(source: &str, bytes: &[u8], rule: Rule) -> Vec<Entry> {
-    let text = String::from_utf8_lossy(bytes);
-    let cells = |line: &str| line.chars().filter(|label| *label != ' ').map(String::from).collect();
-    let grid: Vec<Vec<String>> = text.lines().map(cells).collect();
-    let board = Board::with_regions(&grid, rule).map_err(|error| Error::input(format!("{source}: {error}")));
-    vec![Entry { name: source.to_owned(), board, claimed: None, notes: Vec::new() }]
+    let refused = |cause: &str| {
+        let board = Err(Error::input(format!("{source}: {cause}")));
+        vec![Entry { name: source.to_owned(), board, claimed: None, notes: Vec::new() }]
+    };
+    let text = match decode::text(bytes) {
+        Ok(text) => text,
+        Err(cause) => return refused(&cause),
+    };
+    let drafts = split::boards(&text);
+    if drafts.is_empty() {
+        return refused("there is no board in it");
+    }
+    if drafts.len() > MAX_BOARDS {
+        return refused(&format!("a file may hold at most {MAX_BOARDS} boards; split it"));
+    }
+    let mut lines = LineNumbers::new(&text);
+    drafts
+        .into_iter()
+        .enumerate()
+        .map(|(index, draft)| entry(source, index, draft, rule, &mut lines))
+        .collect()
+}
+
+fn entry(source: &str, index: usize, mut draft: Draft, rule: Rule, lines: &mut LineNumbers) -> Entry {
+    draft.settle(rule);
+    let board = draft.board.map_err(|fault| {
+        let title = draft.title.as_ref().map(|title| format!(" ({})", shown(title))).unwrap_or_default();
+        Error::input(format!("{source}, line {}{title}: {}", lines.at(fault.place), fault.cause))
+    });
+    let name = draft.title.unwrap_or_else(|| match index {
+        0 => source.to_owned(),
+        _ => format!("{source}:{}", index + 1),
+    });
+    let notes = draft
+        .notes
+        .iter()
+        .map(|note| format!("{source}, line {}: {}", lines.at(note.place), note.cause))
+        .collect();
+    Entry { name, claimed: draft.claimed.filter(|_| board.is_ok()), board, notes }
+}
+
+/// Whether a grid with this first column could pass for a smaller one with row numbers.
+pub(super) fn may_be_row_numbers(first_column: &[&str]) -> bool {
+    first_column.len() > readings::TELLING_SIZE && sheet::counts(&first_column[1..])
 }

@@ -1,0 +1,233 @@
+//! Finds the boards in a value in brackets, at any depth, with what its keys say about them.
+
+use std::borrow::Cow;
+
+use super::cells::number;
+use super::draft::Draft;
+use super::facts::{self, Key};
+use super::fault::shown;
+use super::marks::{Marking, Role};
+use super::readings::{Readings, TELLING_SIZE, is_telling};
+use super::syntax::Value;
+use super::{MAX_BOARDS, grid, values};
+
+/// An object has fewer keys than this that may hold its board, unless it repeats them.
+const MAX_BOARD_KEYS: usize = 16;
+
+/// The boards in `value`. Unless one `is_expected`, only what is plainly a board, good or bad, counts.
+pub fn boards(value: Value, is_expected: bool) -> Vec<Draft> {
+    let mut search = Search { found: Vec::new() };
+    search.value(value, is_expected);
+    search.found
+}
+
+struct Search {
+    found: Vec<Draft>,
+}
+
+impl Search {
+    fn value(&mut self, value: Value, is_expected: bool) {
+        if self.found.len() > MAX_BOARDS
+            || !(is_expected || value.has_brackets() || value.source().len() > 16)
+        {
+            return;
+        }
+        let fault = match values::board(value) {
+            Ok(draft) if is_expected || is_telling(&draft) => return self.found.push(draft),
+            Ok(_) => return,
+            Err(fault) => fault,
+        };
+        let start = self.found.len();
+        if value.is_object() {
+            self.object(value);
+        } else if value.has_brackets() {
+            self.list(value, is_expected);
+        }
+        if self.found.len() == start && (is_expected || is_nearly_square(value)) {
+            let has_cells = value.members().next().is_some_and(|(_, cells)| cells.has_brackets())
+                && fault.cause.contains("cell");
+            let keyless = || {
+                value.place().fault("there is no board here: expected a key `regions`, `colorRegions`, `colorGrid`, `board` or `grid`")
+            };
+            self.found.push(Err(if value.is_object() && !has_cells { keyless() } else { fault }).into());
+        }
+    }
+
+    /// A list that is not one right board may be a list of boards.
+    fn list(&mut self, list: Value, is_expected: bool) {
+        let Some(first) = list.items().next().map(Value::unwrapped) else { return };
+        let is_flat = |value: Value| value.items().next().is_none_or(|item| !item.has_brackets());
+        if !first.is_object() && is_flat(first) {
+            // The rows of one bad board, unless most of them are boards.
+            let sample =
+                || list.items().take(64).map(Value::unwrapped).filter(|item| item.source().len() > 16);
+            let right =
+                sample().filter(|&item| values::board(item).is_ok_and(|draft| is_telling(&draft))).count();
+            let is_grid = || values::rows(list).is_ok_and(|rows| grid::is_nearly_right(&rows));
+            if right * 2 > list.items().take(64).count() && !is_grid() {
+                return list.items().for_each(|item| self.value(item.unwrapped(), true));
+            }
+            return list.items().filter(|item| item.is_object()).for_each(|item| self.value(item, false));
+        }
+        let holds_pairs =
+            list.items().take(4).all(|item| item.items().take(4).all(|cell| values::pair(cell).is_some()));
+        if holds_pairs {
+            return;
+        }
+        // The first key of the last object that held a board. Its like should hold one too.
+        let mut kind = list.items().take(8).find(|&item| has_board_key(item)).and_then(first_key);
+        for item in list.items().map(Value::unwrapped) {
+            let start = self.found.len();
+            self.value(
+                item,
+                if item.is_object() {
+                    kind.is_some() && first_key(item) == kind
+                } else {
+                    is_expected && item.has_brackets()
+                },
+            );
+            if self.found.len() > start && has_board_key(item) {
+                kind = first_key(item);
+            }
+        }
+    }
+
+    fn object(&mut self, object: Value) {
+        let start = self.found.len();
+        let own = own_board(object);
+        let has_own = own.is_some();
+        let has_rivals = board_keys(object).nth(1).is_some();
+        self.found.extend(own);
+        let mut named = Vec::new();
+        for (key, value) in object.members() {
+            let (meaning, before) = (Key::of(&key), self.found.len());
+            match meaning {
+                Key::Grid
+                    if !has_own && has_rivals && matches!(values::marking(value), Marking::Grid { .. }) => {}
+                Key::Grid | Key::Regions if !has_own => self.value(value, !is_unset(value)),
+                Key::Other
+                    if !has_own
+                        || value.is_object()
+                        || value.items().next().is_some_and(Value::is_object) =>
+                {
+                    self.value(value, false);
+                }
+                _ => {}
+            }
+            if meaning == Key::Other && self.found.len() == before + 1 && self.found[before].title.is_none() {
+                named.push((before, key));
+            }
+        }
+        if named.len() > 1 {
+            named.into_iter().for_each(|(index, key)| self.found[index].title = Some(key.into_owned()));
+        }
+        describe(object, &mut self.found[start..], has_own);
+    }
+}
+
+fn first_key(object: Value<'_>) -> Option<Cow<'_, str>> {
+    object.members().next().map(|(key, _)| key)
+}
+
+/// The members that may hold the object's board.
+fn board_keys(object: Value<'_>) -> impl Iterator<Item = (Cow<'_, str>, Value<'_>)> {
+    object
+        .members()
+        .filter(|(key, value)| matches!(Key::of(key), Key::Regions | Key::Grid) && !is_unset(*value))
+}
+
+fn has_board_key(object: Value) -> bool {
+    board_keys(object).next().is_some()
+}
+
+/// Whether it is a scalar that stands for no value, or only for a number of things.
+fn is_unset(value: Value) -> bool {
+    value.text().is_some_and(|text| {
+        matches!(&*text, "" | "null" | "None" | "true" | "false")
+            || (text.len() < 3 && number(&text).is_some())
+    })
+}
+
+/// Whether it has the shape of a grid, so that a fault in it is worth telling.
+fn is_nearly_square(list: Value) -> bool {
+    let height = list.items().take(64).count();
+    let width = |row: Value| {
+        row.text().map_or_else(|| row.items().take(64).count(), |text| text.chars().take(64).count())
+    };
+    let is_like_a_row = |row: Value| {
+        row.has_brackets()
+            || row.text().is_some_and(|text| text.as_bytes().windows(2).any(|pair| pair[0] == pair[1]))
+    };
+    let rows = list.items().take(64).filter(|&row| {
+        !row.is_object()
+            && is_like_a_row(row)
+            && width(row).abs_diff(height) <= 1
+            && width(row) >= TELLING_SIZE
+    });
+    !list.is_object() && rows.count() * 2 > height
+}
+
+/// The board under the object's own keys. `None` if they hold no single board, but perhaps boards further in.
+fn own_board(object: Value) -> Option<Draft> {
+    let members: Vec<_> = board_keys(object).take(MAX_BOARD_KEYS).collect();
+    let (mut readings, mut others) = (Readings::default(), Vec::new());
+    for (key, value) in &members {
+        let is_regions = Key::of(key) == Key::Regions;
+        let marking =
+            if is_regions || members.len() == 1 { Marking::Unknown } else { values::marking(*value) };
+        match values::board(*value) {
+            Ok(draft) if !matches!(marking, Marking::Grid { .. }) => {
+                readings.add(format!("under `{}`", shown(key)), Ok(draft))
+            }
+            reading => others.push((key, *value, marking, reading.err())),
+        }
+    }
+    let mut draft = Draft::from((others.len() < members.len()).then(|| readings.choose(object.place()))?);
+    for (key, value, marking, fault) in others {
+        match (marking, fault) {
+            (Marking::Unknown, Some(fault)) if is_nearly_square(value) && Key::of(key) == Key::Regions => {
+                draft.refuse(fault)
+            }
+            (Marking::Unknown, Some(fault)) => {
+                draft.notes.push(value.place().fault(format!(
+                    "`{}` is left out: {}",
+                    shown(key),
+                    fault.cause
+                )));
+            }
+            (marking, _) => marking.apply(Role::Solution, value.place(), &mut draft),
+        }
+    }
+    Some(draft)
+}
+
+/// Tells the boards found in `object` what its other keys say. Only stars and the rule hold for several.
+fn describe(object: Value, boards: &mut [Draft], has_own: bool) {
+    let (mut stars, mut rule) = (None, None);
+    let is_single = has_own || boards.len() == 1;
+    let Some(first) = boards.first_mut() else { return };
+    for (key, value) in object.members() {
+        let (meaning, text, place) = (Key::of(&key), value.text().unwrap_or_default(), value.place());
+        let asked = if meaning == Key::Stars { number(&text).filter(|&stars| stars != 1) } else { None };
+        let is_rating = key.contains("ifficulty") || key.contains("ating");
+        stars = stars
+            .or(asked.or_else(|| facts::stars(&text).filter(|_| !is_rating)).map(|stars| (place, stars)));
+        match meaning {
+            Key::Rule => rule = text.parse().ok(),
+            _ if !is_single || text == "null" => {}
+            Key::Title if !text.is_empty() => drop(first.title.get_or_insert_with(|| text.into_owned())),
+            Key::Size => {
+                number(&text).into_iter().for_each(|size| first.require_size(place, size));
+            }
+            Key::Marks(role) if value.has_brackets() || !is_unset(value) => {
+                values::marking(value).apply(role, place, first)
+            }
+            Key::Stars if value.has_brackets() => values::marking(value).apply(Role::Solution, place, first),
+            _ => {}
+        }
+    }
+    for board in boards {
+        stars.into_iter().for_each(|(place, stars)| board.refuse_stars(place, stars));
+        rule.into_iter().for_each(|rule| board.name_rule(rule));
+    }
+}
