@@ -15,9 +15,13 @@ const FALSE: Literal = -TRUE;
 pub fn write(board: &Board, file: &str) -> String {
     let (size, piece) = (board.size(), board.rule().piece());
     let cells = size * size;
-    let Formula { variables, clauses, body } = Formula::of(board);
+    let Formula { variables, clauses, contents, body } = Formula::of(board);
     let helpers = if variables > cells {
-        format!("The variables past {cells} count the kings, and the cells decide each of them.\n")
+        format!(
+            "The variables past {cells} count the kings, and the cells decide each of them. For each cell k
+in turn, and each j up to k and up to {}, one says that cells 1 to k hold at least j kings.\n",
+            size + 1
+        )
     } else {
         String::new()
     };
@@ -28,31 +32,36 @@ pub fn write(board: &Board, file: &str) -> String {
 Count the solutions (clasp ends with status 30, or 20 if there is none):
   $ clasp -n 0 -q {file}
 Show one:
-  $ clasp {file}"
+  $ clasp {file}
+
+The clauses, in order:
+{contents}"
     );
     format!("{}p cnf {variables} {clauses}\n{body}", heading::write(board, "c", &guide))
 }
 
+#[derive(Default)]
 struct Formula {
     variables: usize,
     clauses: usize,
+    /// What each run of clauses means. Strict readers such as PyEDA take no comment among the clauses.
+    contents: String,
     body: String,
 }
 
 impl Formula {
     fn of(board: &Board) -> Self {
-        let mut formula = Self { variables: board.size().pow(2), clauses: 0, body: String::new() };
+        let mut formula = Self { variables: board.size().pow(2), ..Self::default() };
         let literal = |&cell: &Cell| constraint::number(board, cell) as Literal;
         let literals = |cells: &[Cell]| cells.iter().map(literal).collect::<Vec<_>>();
         for (meaning, cells, sign) in [("Given.", board.given(), 1), ("Blocked.", &table::blocked(board), -1)]
         {
-            if !cells.is_empty() {
-                formula.comment(meaning);
-                cells.iter().for_each(|cell| formula.clause(&[sign * literal(cell)]));
-            }
+            let before = formula.clauses;
+            cells.iter().for_each(|cell| formula.clause(&[sign * literal(cell)]));
+            formula.explain(before, meaning);
         }
         for constraint in constraint::of(board) {
-            formula.comment(&constraint.meaning);
+            let before = formula.clauses;
             match constraint.demand {
                 Demand::Exactly(1, cells) => {
                     formula.clause(&literals(&cells));
@@ -62,12 +71,19 @@ impl Formula {
                 Demand::AtMostOne(cells) => formula.at_most_one(&literals(&cells)),
                 Demand::Apart(pairs) => pairs.iter().for_each(|pair| formula.at_most_one(&literals(pair))),
             }
+            formula.explain(before, &constraint.meaning);
         }
         formula
     }
 
-    fn comment(&mut self, words: &str) {
-        self.body += &format!("c {words}\n");
+    /// Lists the clauses that came after the first `before`, if any did.
+    fn explain(&mut self, before: usize, meaning: &str) {
+        let run = match self.clauses - before {
+            0 => return,
+            1 => self.clauses.to_string(),
+            _ => format!("{} to {}", before + 1, self.clauses),
+        };
+        self.contents += &format!("  {run}: {meaning}\n");
     }
 
     fn clause(&mut self, literals: &[Literal]) {
@@ -93,9 +109,6 @@ impl Formula {
         at_least[0] = TRUE;
         for (index, &literal) in literals.iter().enumerate() {
             let (before, most, base) = (at_least.clone(), (index + 1).min(wanted + 1), self.variables);
-            self.comment(&format!(
-                "Variable {base} + j: j or more kings up to cell {literal}, for j up to {most}."
-            ));
             self.variables += most;
             for count in 1..=most {
                 let (reached, already, one_short) =
@@ -107,7 +120,6 @@ impl Formula {
                 at_least[count] = reached;
             }
         }
-        self.comment(&format!("At least {wanted}, and not {}.", wanted + 1));
         self.clause(&[at_least[wanted]]);
         self.clause(&[-at_least[wanted + 1]]);
     }

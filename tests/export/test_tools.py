@@ -41,7 +41,7 @@ class Cnf(unittest.TestCase):
             with Model(problem, "cnf", "board.cnf") as model:
                 answer = model.path.with_suffix(".model")
                 answer.write_text(model.shell(model.commands[1]))
-                problem.queens("check", "--model", str(answer))
+                problem.queens("check", "--model", str(answer), statuses=(0 if problem.count() == 1 else 3,))
                 if problem.rule == "kings":
                     Problem(problem.size, "classic").queens("check", "--model", str(answer), statuses=(1,))
 
