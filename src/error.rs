@@ -1,5 +1,7 @@
 //! The one error type.
 
+use crate::number::Bytes;
+
 /// Whose fault an [`Error`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -27,6 +29,11 @@ impl Error {
         Self { kind: ErrorKind::Machine, message: message.into() }
     }
 
+    pub(crate) fn memory(what: &str, needed: f64, cap: u64) -> Self {
+        let (needed, cap) = (Bytes(needed), Bytes(cap as f64));
+        Self::machine(format!("{what} needs at least {needed} of memory, and the cap is {cap} (see --max-memory)"))
+    }
+
     /// Whose fault this is.
     pub fn kind(&self) -> ErrorKind {
         self.kind
@@ -34,3 +41,27 @@ impl Error {
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+/// Why work ended before it was done. It is an `Err`, so that half a result cannot pass for a whole one.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    Stopped,
+    Failed(Error),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+pub(crate) type Work<T> = std::result::Result<T, Halt>;
+
+/// Tells a stop, which is no failure, from an error.
+pub(crate) fn unless_stopped<T>(work: Work<T>) -> Result<Option<T>> {
+    match work {
+        Ok(done) => Ok(Some(done)),
+        Err(Halt::Stopped) => Ok(None),
+        Err(Halt::Failed(error)) => Err(error),
+    }
+}

@@ -37,3 +37,14 @@ impl fmt::Debug for Count {
         fmt::Display::fmt(self, formatter)
     }
 }
+
+/// An amount of memory, which prints as people say it.
+pub(crate) struct Bytes(pub f64);
+
+impl fmt::Display for Bytes {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const UNITS: [&str; 6] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB"];
+        let power = ((self.0.max(1.0).log2() / 10.0) as usize).min(UNITS.len() - 1);
+        write!(formatter, "{:.*} {}", power.min(1), self.0 / 1024f64.powi(power as i32), UNITS[power])
+    }
+}

@@ -4,6 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use crate::error::{Halt, Work};
+
 /// Asks long work to end early. Clones share one switch, so another thread can throw it.
 #[derive(Clone, Debug, Default)]
 pub struct Stop {
@@ -35,6 +37,10 @@ impl Stop {
     pub fn is_requested(&self) -> bool {
         self.inherited.iter().chain([&self.own]).any(|switch| switch.load(Ordering::Relaxed))
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    pub(crate) fn check(&self) -> Work<()> {
+        if self.is_requested() { Err(Halt::Stopped) } else { Ok(()) }
     }
 
     pub(crate) fn child(&self) -> Self {

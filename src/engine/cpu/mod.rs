@@ -1,0 +1,96 @@
+//! The CPU engine: the shaders' twins, on threads and vector instructions chosen at run time.
+
+mod backtrack;
+mod levels;
+mod split;
+
+use std::ops::RangeInclusive;
+use std::sync::LazyLock;
+
+use fearless_simd::Level;
+
+use super::{Device, DeviceKind, Engine, Feed};
+use crate::error::{Error, Result, Work};
+use crate::plan::{Items, Plan};
+
+/// Names a lesser instruction set than the best, to compare them.
+const VECTORS_VARIABLE: &str = "QUEENS_VECTORS";
+
+pub struct Cpu {
+    device: Device,
+    level: Level,
+    threads: usize,
+}
+
+impl Cpu {
+    pub fn new(threads: usize) -> Result<Self> {
+        let (paths, wanted) = (vector_paths(), std::env::var(VECTORS_VARIABLE).unwrap_or_default());
+        match paths.iter().find(|(name, _)| wanted.is_empty() || *name == wanted) {
+            Some(&path) => Ok(Self::on(path, threads)),
+            None => {
+                let names: Vec<&str> = paths.iter().map(|(name, _)| *name).collect();
+                Err(Error::machine(format!("{VECTORS_VARIABLE} is {wanted}, but this CPU has {}", names.join(", "))))
+            }
+        }
+    }
+
+    pub fn on((name, level): (&str, Level), threads: usize) -> Self {
+        Self { device: describe(name), level, threads }
+    }
+}
+
+impl Engine for Cpu {
+    fn device(&self) -> &Device {
+        &self.device
+    }
+
+    fn workers(&self, plan: &Plan) -> usize {
+        // About what starting a thread costs.
+        const NODES_PER_THREAD: f64 = 200_000.0;
+        ((plan.nodes / NODES_PER_THREAD) as usize).clamp(1, self.threads)
+    }
+
+    fn memory(&self, plan: &Plan) -> RangeInclusive<u64> {
+        let bytes = match &plan.items {
+            Items::Prefixes(prefixes) => backtrack::bytes(prefixes),
+            Items::RowSets(row_sets) => split::bytes(row_sets),
+        };
+        bytes as u64..=bytes as u64
+    }
+
+    fn work(&self, plan: &Plan, _memory: u64, feed: &mut dyn Feed) -> Work<()> {
+        match &plan.items {
+            Items::Prefixes(prefixes) => backtrack::work(self.level, plan, prefixes, feed),
+            Items::RowSets(row_sets) => split::work(self.level, plan, row_sets, feed),
+        }
+    }
+}
+
+/// The instruction sets that this machine has, the best first.
+pub fn vector_paths() -> Vec<(&'static str, Level)> {
+    let best = Level::new();
+    let paths: Vec<(&str, Option<Level>)> = vec![
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        ("avx512", best.as_avx512().map(Level::Avx512)),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        ("avx2", best.as_avx2().map(Level::Avx2)),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        ("sse4.2", best.as_sse4_2().map(Level::Sse4_2)),
+        #[cfg(target_arch = "aarch64")]
+        ("neon", best.as_neon().map(Level::Neon)),
+        ("portable", Some(Level::baseline())),
+    ];
+    paths.into_iter().filter_map(|(name, level)| Some((name, level?))).collect()
+}
+
+pub fn describe(backend: &str) -> Device {
+    static NAME: LazyLock<String> = LazyLock::new(|| processor_name().unwrap_or_else(|| "CPU".to_owned()));
+    let driver = format!("queens {}", env!("CARGO_PKG_VERSION"));
+    Device { name: NAME.clone(), kind: DeviceKind::Cpu, backend: backend.to_owned(), driver, address: None }
+}
+
+fn processor_name() -> Option<String> {
+    use sysinfo::{CpuRefreshKind, RefreshKind, System};
+    let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+    Some(system.cpus().first()?.brand().trim().to_owned()).filter(|name| !name.is_empty())
+}

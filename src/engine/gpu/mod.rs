@@ -1,0 +1,134 @@
+//! The GPU engine: WGSL kernels on any adapter that wgpu offers.
+
+mod adapters;
+mod backtrack;
+mod batch;
+mod handle;
+mod kernel;
+mod split;
+#[cfg(test)]
+mod tests;
+mod worker;
+
+pub use adapters::{Adapter, Wanted, adapters, advice, no_driver_is_installed};
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+use std::sync::{Arc, Mutex};
+
+use super::{Device, DeviceKind, Engine, Feed, count_alone, scalar::Scalar};
+use crate::board::{Board, Rule};
+use crate::error::{Error, Result, Work};
+use crate::plan::{Budget, Items, Plan, Request};
+use crate::stop::Stop;
+use handle::{Handle, Pipelines};
+use kernel::{Kernel, Walk};
+use worker::Worker;
+
+pub struct Gpu {
+    device: Device,
+    handle: Handle,
+    walk: Walk,
+    /// The kernels that have passed their trial.
+    trusted: Mutex<HashMap<Kernel, Arc<Pipelines>>>,
+}
+
+impl Gpu {
+    pub fn open(adapter: &Adapter) -> Result<Self> {
+        let is_software = adapter.device.kind == DeviceKind::Software;
+        let walk = if is_software && std::env::var("XSTACK").is_err() { Walk::OnPath } else { Walk::OnStack };
+        Ok(Self { device: adapter.device.clone(), handle: Handle::open(adapter)?, walk, trusted: Mutex::default() })
+    }
+
+    fn kernel(&self, plan: &Plan) -> Kernel {
+        Kernel::new(plan, self.walk, self.handle.limits.max_compute_workgroup_storage_size)
+    }
+
+    /// Compiles the plan's kernel once. Drivers miscompile, so it must first count a small problem right.
+    fn pipelines(&self, plan: &Plan) -> Work<Arc<Pipelines>> {
+        let kernel = self.kernel(plan);
+        let mut trusted = self.trusted.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        if let Some(pipelines) = trusted.get(&kernel) {
+            return Ok(pipelines.clone());
+        }
+        let pipelines = Arc::new(self.handle.compile(kernel)?);
+        let trial = trial_plan(plan)?;
+        let counted = count_alone(&Trial { gpu: self, pipelines: &pipelines }, &trial)?;
+        let expected = count_alone(&Scalar::new(1), &trial)?;
+        if counted != expected {
+            return Err(Error::machine(format!("it counted {counted} on a trial whose count is {expected}")).into());
+        }
+        trusted.insert(kernel, pipelines.clone());
+        Ok(pipelines)
+    }
+}
+
+impl Engine for Gpu {
+    fn device(&self) -> &Device {
+        &self.device
+    }
+
+    /// While one worker fills a batch or reads one back, the others keep the device busy.
+    fn workers(&self, plan: &Plan) -> usize {
+        match self.device.kind {
+            _ if plan.nodes < 1e8 => 1,
+            DeviceKind::Gpu => kernel::tunable("XWORKERS", 3) as usize,
+            _ => 2,
+        }
+    }
+
+    fn memory(&self, plan: &Plan) -> RangeInclusive<u64> {
+        worker::memory(&self.handle, self.kernel(plan), plan)
+    }
+
+    fn prepare(&self, plan: &Plan) -> Work<()> {
+        self.pipelines(plan).map(drop)
+    }
+
+    fn work(&self, plan: &Plan, memory: u64, feed: &mut dyn Feed) -> Work<()> {
+        Worker::new(&self.handle, &*self.pipelines(plan)?, plan, memory)?.work(feed)
+    }
+}
+
+/// A GPU with a kernel that is not yet trusted.
+struct Trial<'a> {
+    gpu: &'a Gpu,
+    pipelines: &'a Pipelines,
+}
+
+impl Engine for Trial<'_> {
+    fn device(&self) -> &Device {
+        self.gpu.device()
+    }
+
+    fn workers(&self, _plan: &Plan) -> usize {
+        1
+    }
+
+    fn memory(&self, plan: &Plan) -> RangeInclusive<u64> {
+        let least = *self.gpu.memory(plan).start();
+        least.max(1 << 20)..=least.max(1 << 20)
+    }
+
+    fn work(&self, plan: &Plan, memory: u64, feed: &mut dyn Feed) -> Work<()> {
+        Worker::new(&self.gpu.handle, self.pipelines, plan, memory)?.work(feed)
+    }
+}
+
+/// A small problem that the same compiled kernel can count.
+fn trial_plan(plan: &Plan) -> Work<Plan> {
+    const SIZE: usize = 9;
+    let (board, request) = match &plan.items {
+        Items::RowSets(row_sets) => (Board::new(row_sets.size.min(SIZE + 1), Rule::Classic)?, Request::Split),
+        Items::Prefixes(prefixes) => {
+            let grid = &prefixes.tree.grid;
+            let rule = if grid.classic { Rule::Classic } else { Rule::Linkedin };
+            let region = |row: usize, column: usize| ((row + column / 4) % SIZE).to_string();
+            let regions: Vec<Vec<String>> = (0..SIZE).map(|row| (0..SIZE).map(|column| region(row, column)).collect()).collect();
+            let board = if grid.has_regions() { Board::with_regions(&regions, rule)? } else { Board::new(SIZE, rule)? };
+            let rows = (grid.size - prefixes.depth).min(SIZE - 2);
+            (board, Request::Backtrack { depth: Some(SIZE - rows) })
+        }
+    };
+    Plan::new(&board, request, &mut Budget { memory: u64::MAX, stop: &Stop::new(), progress: &mut |_| () })
+}

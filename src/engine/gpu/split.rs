@@ -1,0 +1,176 @@
+//! Packs row sets for `shaders/split.wgsl`.
+
+use super::batch::{Batch, Packer, Room};
+use super::kernel::tunable;
+use crate::engine::Feed;
+use crate::error::Work;
+use crate::plan::row_sets::{Colour, RowSets, Term};
+use crate::plan::{Dealt, Plan};
+
+/// The shader's `Search`.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct Search {
+    first_ticket: u32,
+    end_ticket: u32,
+    base: u32,
+    digits: u32,
+    tickets_per_choice: u32,
+    first_row: u32,
+    first_choice: u32,
+    choices: u32,
+    odd_flip: u32,
+    even_flip: u32,
+    table: u32,
+    width: u32,
+    doubled_choices: u32,
+    doubled_evens: u32,
+    weight: u32,
+    total: u32,
+}
+
+const SEARCHES: usize = 0;
+const ROWS: usize = 1;
+const HINTS: usize = 2;
+const SEARCH_WORDS: usize = size_of::<Search>() / 4;
+const ROW_WORDS: usize = 4;
+const TICKETS_PER_HINT: u32 = 32;
+const IS_PAST_LAST: u32 = 1 << 31;
+
+/// A workgroup of `sum` loops over one pair of searches, and there can be only so many workgroups.
+const MOST_ENTRIES_PER_SEARCH: usize = 1 << 18;
+const MOST_PAIRS: usize = 65_535;
+
+/// The queens that a ticket places. Its subtree should take some hundreds of steps: long enough to be worth
+/// decoding, and short enough that the lanes in flight write to few rows of the tables.
+fn ticket_digits(size: usize) -> usize {
+    tunable("XDIGITS", (size.saturating_sub(19) / 2) as u32) as usize
+}
+
+/// An entry for each row that a lane searches, and the empty one.
+pub fn stack_entries(row_sets: &RowSets) -> usize {
+    // A colour's last row in odd columns has one column left, and needs none. Colours with no such row are
+    // far from the longest, except on the smallest boards.
+    let rows = row_sets.most_rows();
+    if row_sets.size < 8 { rows + 1 } else { rows - ticket_digits(row_sets.size) }
+}
+
+/// What a batch of one choice takes, at most.
+pub fn least_bytes(row_sets: &RowSets) -> u64 {
+    let widest = row_sets.halves.evens.iter().map(Vec::len).max().unwrap_or(0);
+    let tickets = row_sets.most_rows().div_ceil(2).pow(ticket_digits(row_sets.size) as u32);
+    (8 * widest + tickets + 12 * (row_sets.halves.even_ranks.len() + 1024)) as u64
+}
+
+pub struct RowSetPacker<'a> {
+    plan: &'a Plan,
+    row_sets: &'a RowSets,
+    /// Where each list of choices starts in the lookup table.
+    choice_lists: Vec<usize>,
+    digits: usize,
+    slices: u32,
+    /// The unit that the last batch ended in, and in it the term and its next choice.
+    unit: Option<(u32, Dealt)>,
+    term: Option<(Term<'a>, usize)>,
+}
+
+impl<'a> RowSetPacker<'a> {
+    /// `slices` workgroups share the dot product of each pair of searches.
+    pub fn new(plan: &'a Plan, row_sets: &'a RowSets, slices: u32) -> Self {
+        let lists = row_sets.halves.choices.iter();
+        let starts = lists.scan(row_sets.halves.even_ranks.len(), |next, list| Some(std::mem::replace(next, *next + list.len())));
+        Self { plan, row_sets, choice_lists: starts.collect(), digits: ticket_digits(row_sets.size), slices, unit: None, term: None }
+    }
+
+    fn digits_of(&self, colour: &Colour) -> u32 {
+        self.digits.min(colour.rows_in_odd_columns.saturating_sub(1)) as u32
+    }
+
+    fn tickets_per_choice(&self, colour: &Colour) -> u32 {
+        (colour.rows_in_odd_columns as u32).pow(self.digits_of(colour))
+    }
+
+    /// Adds as many of the term's choices from `first` on as there is room for, and says how many.
+    fn add(&self, batch: &mut Batch, room: Room, term: &Term, first: usize) -> usize {
+        let width = term.evens.len();
+        let tickets: u32 = term.colours.iter().map(|colour| self.tickets_per_choice(colour)).sum();
+        let by_bytes = room.bytes.saturating_sub(batch.bytes()) as usize / (8 * width + tickets as usize);
+        let by_tickets = room.tickets.saturating_sub(batch.tickets).div_ceil(tickets) as usize;
+        let choices = (term.choices.len() - first).min(MOST_ENTRIES_PER_SEARCH / width.max(64)).min(by_bytes).min(by_tickets).max(1);
+        let total = batch.shares.len() - 1;
+        batch.shares[total].entries += (choices * width) as u32;
+        for colour in &term.colours {
+            let tickets_per_choice = self.tickets_per_choice(colour);
+            let search = Search {
+                first_ticket: batch.tickets,
+                end_ticket: batch.tickets + choices as u32 * tickets_per_choice,
+                base: colour.rows_in_odd_columns.max(1) as u32,
+                digits: self.digits_of(colour),
+                tickets_per_choice,
+                first_row: (batch.inputs[ROWS].len() / ROW_WORDS) as u32,
+                first_choice: (self.choice_lists[term.members] + first) as u32,
+                choices: choices as u32,
+                odd_flip: colour.odd_flip,
+                even_flip: colour.even_flip,
+                table: batch.output_words as u32,
+                width: width as u32,
+                doubled_choices: term.doubled_choices.saturating_sub(first) as u32,
+                doubled_evens: term.doubled_evens as u32,
+                weight: term.weight,
+                total: total as u32,
+            };
+            let index = (batch.inputs[SEARCHES].len() / SEARCH_WORDS) as u32;
+            batch.inputs[SEARCHES].extend_from_slice(bytemuck::cast_slice(&[search]));
+            batch.inputs[HINTS].resize(search.end_ticket.div_ceil(TICKETS_PER_HINT) as usize, index);
+            add_rows(&mut batch.inputs[ROWS], colour);
+            batch.tickets = search.end_ticket;
+            batch.output_words += (choices * width) as u64;
+        }
+        choices
+    }
+}
+
+impl Packer for RowSetPacker<'_> {
+    fn lookup(&self) -> Vec<u32> {
+        let halves = &self.row_sets.halves;
+        let choices = halves.choices.iter().flatten().map(|choice| choice.weight << 16 | choice.columns);
+        halves.even_ranks.iter().copied().chain(choices).collect()
+    }
+
+    fn fill(&mut self, batch: &mut Batch, room: Room, feed: &mut dyn Feed) -> Work<()> {
+        let pairs = |batch: &Batch| batch.inputs[SEARCHES].len() / SEARCH_WORDS / 2;
+        let is_full = |batch: &Batch| room.is_filled_by(batch) || pairs(batch) == MOST_PAIRS;
+        while !is_full(batch) {
+            feed.stop().check()?;
+            let fresh = |unit| (unit, self.plan.items_of(unit));
+            let Some((unit, mut items)) = self.unit.take().or_else(|| feed.take().map(fresh)) else { break };
+            let total = batch.begin_share(unit);
+            loop {
+                let fresh = || items.find_map(|item| self.row_sets.term(item)).map(|term| (term, 0));
+                let Some((term, first)) = self.term.take().or_else(fresh) else { break };
+                let next = first + self.add(batch, room, &term, first);
+                self.term = (next < term.choices.len()).then_some((term, next));
+                if is_full(batch) {
+                    break;
+                }
+            }
+            self.unit = (self.term.is_some() || items.len() > 0).then_some((unit, items));
+            batch.shares[total as usize].ends_unit = self.unit.is_none();
+        }
+        batch.sum_groups = [pairs(batch) as u32, self.slices];
+        Ok(())
+    }
+}
+
+/// Writes the shader's `Row` for each row of the colour, and the one past the last.
+fn add_rows(words: &mut Vec<u32>, colour: &Colour) {
+    let mut before = [0u32; 2];
+    for row in &colour.rows {
+        let [half, left, right] = row.shifts();
+        let frames = [left, right].map(|shift| half.wrapping_sub(shift));
+        let [left_turn, right_turn] = [0, 1].map(|word| frames[word].wrapping_sub(before[word]) % 32);
+        words.extend([row.open << half, left_turn, right_turn, row.open | half << 16 | left << 21 | right << 26]);
+        before = frames;
+    }
+    words.extend([0, 0, 0, IS_PAST_LAST]);
+}

@@ -1,0 +1,90 @@
+//! Counts units. One trait, with the GPU and the CPU behind it. Knows nothing of files, terminals or totals.
+
+pub mod cpu;
+mod device;
+pub mod gpu;
+pub mod scalar;
+#[cfg(test)]
+mod tests;
+
+pub use device::{Device, DeviceKind};
+
+use crate::error::Work;
+use crate::plan::Plan;
+use crate::stop::Stop;
+
+pub trait Engine: Send + Sync {
+    fn device(&self) -> &Device;
+
+    /// How many threads should call [`work`](Self::work) at once.
+    fn workers(&self, plan: &Plan) -> usize;
+
+    /// The least memory with which one worker can count `plan`, and the most that it would use.
+    fn memory(&self, plan: &Plan) -> std::ops::RangeInclusive<u64>;
+
+    /// Gets ready for `plan`, and proves on a small problem that it counts right.
+    fn prepare(&self, _plan: &Plan) -> Work<()> {
+        Ok(())
+    }
+
+    /// Counts units from `feed` until it has no more, within `memory` bytes.
+    fn work(&self, plan: &Plan, memory: u64, feed: &mut dyn Feed) -> Work<()>;
+}
+
+/// One worker's source of units. A unit that was taken and not finished goes to another worker.
+pub trait Feed {
+    fn take(&mut self) -> Option<u32>;
+
+    fn finish(&mut self, unit: u32, subtotal: u128);
+
+    /// Called many times a second, finished unit or not.
+    fn spend(&mut self, effort: Effort);
+
+    fn stop(&self) -> &Stop;
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Effort {
+    /// Queens placed.
+    pub nodes: u64,
+    /// The steps of all lanes, with those that idled or stepped back.
+    pub lane_steps: u64,
+}
+
+impl std::ops::AddAssign for Effort {
+    fn add_assign(&mut self, more: Self) {
+        self.nodes += more.nodes;
+        self.lane_steps += more.lane_steps;
+    }
+}
+
+/// `sum + count × weight`. No board has 2^128 solutions, so only a wrong number can overflow.
+fn add_weighted(sum: u128, count: u128, weight: u128) -> Work<u128> {
+    let total = count.checked_mul(weight).and_then(|product| product.checked_add(sum));
+    Ok(total.ok_or_else(|| crate::Error::machine("a subtotal is impossibly large"))?)
+}
+
+/// Counts a whole plan on the calling thread.
+pub fn count_alone(engine: &dyn Engine, plan: &Plan) -> Work<u128> {
+    struct Alone(std::ops::Range<u32>, Vec<u128>, Stop);
+
+    impl Feed for Alone {
+        fn take(&mut self) -> Option<u32> {
+            self.0.next()
+        }
+
+        fn finish(&mut self, _unit: u32, subtotal: u128) {
+            self.1.push(subtotal);
+        }
+
+        fn spend(&mut self, _effort: Effort) {}
+
+        fn stop(&self) -> &Stop {
+            &self.2
+        }
+    }
+
+    let mut feed = Alone(0..plan.layout.units, Vec::new(), Stop::new());
+    engine.work(plan, *engine.memory(plan).start(), &mut feed)?;
+    feed.1.into_iter().try_fold(0, |sum, subtotal| add_weighted(sum, subtotal, 1))
+}

@@ -1,0 +1,84 @@
+//! Spends a board's symmetry: splits the count into narrower boards, each standing for several.
+
+use crate::bits;
+use crate::board::Cell;
+use crate::plan::grid::RowMasks;
+use crate::plan::symmetry::Turn;
+use crate::plan::{Grid, Symmetry};
+
+/// The board with fewer open cells. The count is the weighted sum of the cases' counts.
+#[derive(Clone, Copy)]
+pub struct Case {
+    pub open: RowMasks,
+    pub weight: u32,
+}
+
+/// The part of the grid's symmetry that a row-by-row search can use.
+pub fn usable_symmetry(grid: &Grid) -> Symmetry {
+    match Symmetry::of(grid) {
+        Symmetry::FULL if grid.classic && grid.size >= 4 => Symmetry::FULL,
+        symmetry if symmetry.has(Turn::MIRROR) => Symmetry::MIRROR,
+        _ => Symmetry::NONE,
+    }
+}
+
+pub fn cases(grid: &Grid, symmetry: Symmetry) -> Vec<Case> {
+    let (whole, size) = (Case { open: grid.open, weight: 1 }, grid.size);
+    match symmetry {
+        Symmetry::FULL => (1..size.div_ceil(2)).flat_map(|column| border_cases(whole, size, column)).collect(),
+        Symmetry::MIRROR => {
+            let centre = bits::first(size.div_ceil(2)) & !bits::first(size / 2);
+            vec![whole.only(0, bits::first(size / 2)).weighing(2), whole.only(0, centre)]
+        }
+        _ => vec![whole],
+    }
+}
+
+/// Each edge holds one queen. Turn a solution so that the one furthest from a corner is on the top edge, in
+/// `column` of the left half. The other three then lie as near to a corner or nearer, which closes the middle
+/// of both side columns: 2.4 times fewer nodes than the mirror alone leaves.
+///
+/// Another edge's queen can be just as far only on the top queen's quarter turns; on its reflections it would
+/// be attacked. So those three cells decide how many of the eight turns give the same picture.
+fn border_cases(whole: Case, size: usize, column: usize) -> Vec<Case> {
+    let (last, far) = (size - 1, size - 1 - column);
+    let mut case = whole.with(Cell::new(0, column), size);
+    if column == far {
+        // The centre of an odd edge attacks the other three, and is its own mirror image.
+        return vec![case.only(1, bits::first(column)).weighing(8)];
+    }
+    for middle in column + 1..far {
+        case = case.without(&[Cell::new(middle, 0), Cell::new(middle, last), Cell::new(last, middle)]);
+    }
+    let [right, bottom, left] = [Cell::new(column, last), Cell::new(last, far), Cell::new(far, 0)];
+    vec![
+        case.without(&[right, bottom, left]).weighing(8),
+        case.with(right, size).without(&[left]).weighing(8),
+        case.with(bottom, size).without(&[right, left]).weighing(4),
+        case.with(right, size).with(bottom, size).with(left, size).weighing(2),
+    ]
+}
+
+impl Case {
+    fn weighing(self, weight: u32) -> Self {
+        Self { weight, ..self }
+    }
+
+    fn only(mut self, row: usize, columns: u32) -> Self {
+        self.open[row] &= columns;
+        self
+    }
+
+    fn without(self, cells: &[Cell]) -> Self {
+        cells.iter().fold(self, |case, cell| case.only(cell.row, !(1 << cell.column)))
+    }
+
+    /// With a classic queen on `cell`.
+    fn with(self, cell: Cell, size: usize) -> Self {
+        let queen = 1u32 << cell.column;
+        (0..size).fold(self, |case, row| match row.abs_diff(cell.row) {
+            0 => case.only(row, queen),
+            distance => case.only(row, !(queen | queen << distance | queen >> distance)),
+        })
+    }
+}
