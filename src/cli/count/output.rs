@@ -1,0 +1,94 @@
+//! The forms in which `count` prints.
+
+use queens::{Board, Count, Shard};
+use serde_json::{Value, json};
+
+use super::Counted;
+use crate::cli::console::{Console, plain};
+use crate::cli::status::{Failure, Outcome};
+use crate::cli::{devices, units};
+
+pub struct Output<'a> {
+    pub console: &'a Console,
+    pub is_json: bool,
+    /// Whether there are several boards to tell apart.
+    pub is_named: bool,
+    pub shard: Option<Shard>,
+}
+
+impl Output<'_> {
+    pub fn result(&self, name: &str, board: &Board, counted: &Counted) -> Outcome<()> {
+        if self.is_json {
+            return self.console.print(self.json(name, board, counted));
+        }
+        let bound = if counted.report.count.is_some() { "" } else { "at least " };
+        let number = |count: &Count| format!("{bound}{count}");
+        if let Some(cells) = &counted.cells {
+            let rows = cells.chunks(board.size()).map(|row| row.iter().map(number).collect::<Vec<_>>().join("\t"));
+            let grid = rows.collect::<Vec<_>>().join("\n");
+            return self.console.print(if self.is_named { format!("# {}\n{grid}", plain(name)) } else { grid });
+        }
+        let label = match self.shard {
+            Some(shard) => format!("shard {shard}: "),
+            None if self.is_named => format!("{}\t", plain(name)),
+            None => String::new(),
+        };
+        self.console.print(format!("{label}{}", number(&counted.report.at_least)))
+    }
+
+    pub fn failure(&self, name: &str, failure: &Failure) -> Outcome {
+        if self.is_json {
+            self.console.print(json!({ "name": name, "error": failure.message }))?;
+        }
+        Ok(self.console.fail(failure))
+    }
+
+    /// Among several boards, a failure says whose it is.
+    pub fn naming(&self, name: &str, failure: Failure) -> Failure {
+        if self.is_named { Failure { message: format!("{name}: {}", failure.message), ..failure } } else { failure }
+    }
+
+    pub fn stats(&self, Counted { report, .. }: &Counted) {
+        let items = match report.depth {
+            Some(depth) => format!("prefixes, searched from depth {depth}"),
+            None => "row sets".to_owned(),
+        };
+        if report.units > 0 {
+            self.console.note(format!("plan: {} units of {} {items}", report.units, report.items));
+            let rate = report.nodes as f64 / report.engine_time.as_secs_f64();
+            let lane_use = 100.0 * report.nodes as f64 / report.lane_steps.max(1) as f64;
+            self.console.note(format!("nodes: {}, at {} nodes/s, lane use {lane_use:.0}%", report.nodes, units::amount(rate)));
+        }
+        let [start_up, plan, engine] =
+            [report.start_up_time, report.plan_time, report.engine_time].map(|time| units::time(time.as_secs_f64()));
+        self.console.note(format!("time: start-up {start_up}, plan {plan}, engine {engine}"));
+    }
+
+    fn json(&self, name: &str, board: &Board, Counted { report, cells, time }: &Counted) -> Value {
+        let is_complete = report.count.is_some();
+        let mut object = json!({ "name": name, "size": board.size(), "rule": board.rule().name() });
+        if let Some(shard) = self.shard {
+            object["shard"] = json!(shard.to_string());
+        }
+        let key = match (is_complete, self.shard) {
+            (false, _) => "at_least",
+            (true, Some(_)) => "subtotal",
+            (true, None) => "count",
+        };
+        object[key] = json!(report.at_least.to_string());
+        object["complete"] = json!(is_complete);
+        if let (Some(cells), true) = (cells, is_complete) {
+            let row = |row: &[Count]| row.iter().map(Count::to_string).collect::<Value>();
+            object["per_cell"] = cells.chunks(board.size()).map(row).collect();
+        }
+        object["method"] = json!(report.method.name());
+        object["device"] = devices::to_json(&report.devices[0]);
+        if report.devices.len() > 1 {
+            object["devices"] = report.devices.iter().map(devices::to_json).collect();
+        }
+        object["depth"] = json!(report.depth);
+        object["nodes"] = json!(report.nodes.to_string());
+        object["seconds"] = json!(time.as_secs_f64());
+        object
+    }
+}
