@@ -31,7 +31,9 @@ impl Error {
 
     pub(crate) fn memory(what: &str, needed: f64, cap: u64) -> Self {
         let (needed, cap) = (Bytes(needed), Bytes(cap as f64));
-        Self::machine(format!("{what} needs at least {needed} of memory, and the cap is {cap} (see --max-memory)"))
+        Self::machine(format!(
+            "{what} needs at least {needed} of memory, and the cap is {cap} (see --max-memory)"
+        ))
     }
 
     /// Whose fault this is.

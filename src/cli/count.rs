@@ -73,15 +73,20 @@ impl CountArgs {
         let problems = self.problem.load();
         if problems.len() > 1 && (self.journal.is_some() || self.picture.is_some()) {
             let option = if self.journal.is_some() { "--journal" } else { "--picture" };
-            return Err(Failure::input(format!("{option} is for one board, and there are {}", problems.len())));
+            return Err(Failure::input(format!(
+                "{option} is for one board, and there are {}",
+                problems.len()
+            )));
         }
         let stop = signals::stop_on_signal();
-        let (counter, quick) = (Counter::new(self.options()), self.quick_counter().filter(|_| problems.len() > 1));
+        let (counter, quick) =
+            (Counter::new(self.options()), self.quick_counter().filter(|_| problems.len() > 1));
         let output = Output { console, is_json: self.json, is_named: problems.len() > 1, shard: self.shard };
         let mut narrator = Narrator::new(console);
-        let try_quickly = |problem: &Problem| self.try_quickly(quick.as_ref()?, problem.board.as_ref().ok()?, &stop);
+        let try_quickly =
+            |problem: &Problem| self.try_quickly(quick.as_ref()?, problem.board.as_ref().ok()?, &stop);
         batch::in_order(&problems, &stop, try_quickly, |problem, tried| {
-            problem.notes_for_counting().for_each(|note| console.note(note));
+            problem.notes_without_claim().for_each(|note| console.note(note));
             let board = match &problem.board {
                 Ok(board) => board,
                 Err(failure) => return output.failure(&problem.name, failure),
@@ -112,7 +117,8 @@ impl CountArgs {
 
     fn quick_counter(&self) -> Option<Counter> {
         let mut options = self.options();
-        let is_on_cpu = options.devices.iter().all(|choice| matches!(choice, DeviceChoice::Auto | DeviceChoice::Cpu));
+        let is_on_cpu =
+            options.devices.iter().all(|choice| matches!(choice, DeviceChoice::Auto | DeviceChoice::Cpu));
         let is_wanted = is_on_cpu && options.threads.is_none() && options.max_memory.is_none();
         (options.threads, options.max_memory) = (Some(1), Some(QUICK_MEMORY));
         options.devices = vec![DeviceChoice::Cpu];
@@ -126,7 +132,13 @@ impl CountArgs {
         counted.report.count.is_some().then_some((counted, events))
     }
 
-    fn count(&self, counter: &Counter, board: &Board, stop: &Stop, listener: impl FnMut(Event)) -> Result<Counted, queens::Error> {
+    fn count(
+        &self,
+        counter: &Counter,
+        board: &Board,
+        stop: &Stop,
+        listener: impl FnMut(Event),
+    ) -> Result<Counted, queens::Error> {
         let (stop, started) = (self.time_limit.start(stop), Instant::now());
         let (cells, report) = if self.per_cell {
             counter.count_per_cell(board, &stop, listener).map(|(cells, report)| (Some(cells), report))?

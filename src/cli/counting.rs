@@ -74,5 +74,8 @@ fn parse_share(text: &str) -> Result<f64, &'static str> {
         Some(percent) => percent.trim().parse().map(|percent: f64| percent / 100.0),
         None => text.parse(),
     };
-    share.ok().filter(|share| *share > 0.0 && *share <= 1.0).ok_or("a share is above 0% and at most 100%, such as 1%")
+    share
+        .ok()
+        .filter(|share| *share > 0.0 && *share <= 1.0)
+        .ok_or("a share is above 0% and at most 100%, such as 1%")
 }

@@ -26,7 +26,12 @@ impl DevicesArgs {
                 console.print(object)?;
             } else {
                 let address = address.as_ref().map(|address| format!(" at {address}")).unwrap_or_default();
-                console.print(format!("{index}\t{}{address}\t{}\t{backend}\t{}", plain(name), kind.name(), plain(driver)))?;
+                console.print(format!(
+                    "{index}\t{}{address}\t{}\t{backend}\t{}",
+                    plain(name),
+                    kind.name(),
+                    plain(driver)
+                ))?;
             }
         }
         if let Some(advice) = queens::device_advice() {

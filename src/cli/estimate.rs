@@ -12,7 +12,9 @@ use super::status::{Failure, Outcome, Status};
 use super::{devices, signals, units};
 
 #[derive(Args)]
-#[command(after_help = "Examples:\n  queens estimate 24 --rule classic\n  queens estimate 27 --rule classic --device all --json")]
+#[command(
+    after_help = "Examples:\n  queens estimate 24 --rule classic\n  queens estimate 27 --rule classic --device all --json"
+)]
 pub struct EstimateArgs {
     #[command(flatten)]
     problem: ProblemArgs,
@@ -27,13 +29,18 @@ impl EstimateArgs {
     pub fn run(self, console: &Console) -> Outcome {
         let problems = self.problem.load();
         let [problem] = &problems[..] else {
-            return Err(Failure::input(format!("estimate takes one board, and there are {}", problems.len())));
+            return Err(Failure::input(format!(
+                "estimate takes one board, and there are {}",
+                problems.len()
+            )));
         };
-        problem.notes_for_counting().for_each(|note| console.note(note));
+        problem.notes_without_claim().for_each(|note| console.note(note));
         let (board, mut narrator) = (problem.board.clone()?, Narrator::new(console));
         narrator.begin(&board, self.problem.rule);
         let counter = Counter::new(self.counting.options());
-        let Some(estimate) = counter.estimate(&board, &signals::stop_on_signal(), |event| narrator.tell(event))? else {
+        let Some(estimate) =
+            counter.estimate(&board, &signals::stop_on_signal(), |event| narrator.tell(event))?
+        else {
             return Ok(Status::Unfinished);
         };
         let Estimate { method, devices, seconds, seconds_range, bytes_range, .. } = estimate;

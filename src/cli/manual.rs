@@ -9,7 +9,9 @@ use clap_mangen::Man;
 use super::status::{Failure, Outcome, Status};
 
 #[derive(Args)]
-#[command(after_help = "Examples:\n  source <(queens completions bash)\n  queens completions fish > ~/.config/fish/completions/queens.fish")]
+#[command(
+    after_help = "Examples:\n  source <(queens completions bash)\n  queens completions fish > ~/.config/fish/completions/queens.fish"
+)]
 pub struct CompletionsArgs {
     /// The shell that will read it
     shell: Shell,

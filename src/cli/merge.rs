@@ -13,7 +13,9 @@ use super::signals;
 use super::status::{Failure, Outcome, Status};
 
 #[derive(Args)]
-#[command(after_help = "Examples:\n  queens merge shards/\n  queens merge mine.journal yours.journal --verify=1%")]
+#[command(
+    after_help = "Examples:\n  queens merge shards/\n  queens merge mine.journal yours.journal --verify=1%"
+)]
 pub struct MergeArgs {
     /// A journal, or a folder of *.journal files
     #[arg(value_name = "JOURNAL", required = true)]
@@ -32,17 +34,25 @@ impl MergeArgs {
         let mut journals = Vec::new();
         for path in &self.journals {
             match if path.is_dir() { journals_in(path)? } else { vec![path.clone()] } {
-                none if none.is_empty() => return Err(Failure::input(format!("{}: holds no *.journal file", path.display()))),
+                none if none.is_empty() => {
+                    return Err(Failure::input(format!("{}: holds no *.journal file", path.display())));
+                }
                 found => journals.extend(found),
             }
         }
         let mut options = self.resources.options();
         options.verify = self.verify.verify;
         let mut narrator = Narrator::new(console);
-        let merged = Counter::new(options).merge(&journals, &signals::stop_on_signal(), |event| narrator.tell(event))?;
+        let merged = Counter::new(options)
+            .merge(&journals, &signals::stop_on_signal(), |event| narrator.tell(event))?;
         narrator.end();
         let Merged { board, method, count, at_least, shards, missing, .. } = merged;
-        console.note(format!("size {}, rule {}, method {method}, journals {}", board.size(), board.rule(), journals.len()));
+        console.note(format!(
+            "size {}, rule {}, method {method}, journals {}",
+            board.size(),
+            board.rule(),
+            journals.len()
+        ));
         if self.json {
             let mut object = json!({ "size": board.size(), "rule": board.rule().name() });
             object[if count.is_some() { "count" } else { "at_least" }] = json!(at_least.to_string());
@@ -64,9 +74,11 @@ impl MergeArgs {
 /// The `*.journal` files in a folder, by name.
 pub fn journals_in(folder: &Path) -> Outcome<Vec<PathBuf>> {
     let paths = folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = paths.map_err(|error| Failure::input(format!("{}: {error}", folder.display())))?;
+    let mut paths: Vec<PathBuf> =
+        paths.map_err(|error| Failure::input(format!("{}: {error}", folder.display())))?;
     // Hidden files are what copies and editors leave behind.
-    let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    let is_hidden =
+        |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
     paths.retain(|path| path.extension().is_some_and(|ending| ending == "journal") && !is_hidden(path));
     paths.sort();
     Ok(paths)

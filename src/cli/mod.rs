@@ -3,19 +3,27 @@
 mod batch;
 mod check;
 mod console;
+mod count;
+mod counting;
+mod devices;
 mod drawing;
+mod estimate;
 mod export;
 mod files;
+mod manual;
+mod merge;
+mod narrator;
 mod picture;
 mod problem;
 mod signals;
 mod solve;
 mod status;
+mod units;
 mod wording;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use console::Console;
 use status::Outcome;
@@ -33,17 +41,35 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Count the solutions of each board
+    Count(count::CountArgs),
     /// Print solutions, the search that finds them, or the nearest miss
     Solve(solve::SolveArgs),
     /// Say whether each board has one solution, none or several, and judge claimed ones
     Check(check::CheckArgs),
+    /// List the devices that can count
+    Devices(devices::DevicesArgs),
+    /// Say how much time and memory a count would take
+    Estimate(estimate::EstimateArgs),
+    /// Add up journals, or list the shards that are missing
+    Merge(merge::MergeArgs),
     /// Write a board as a model for a SAT solver, a model checker or an annealer
     Export(export::ExportArgs),
+    /// Print a completion script for a shell
+    Completions(manual::CompletionsArgs),
+    /// Print the manual page
+    Man(manual::ManArgs),
 }
 
 impl Command {
     fn run(self, console: &Console) -> Outcome {
         match self {
+            Self::Count(args) => args.run(console),
+            Self::Devices(args) => args.run(console),
+            Self::Estimate(args) => args.run(console),
+            Self::Merge(args) => args.run(console),
+            Self::Completions(args) => args.run(Cli::command()),
+            Self::Man(args) => args.run(Cli::command()),
             Self::Solve(args) => args.run(console),
             Self::Check(args) => args.run(console),
             Self::Export(args) => args.run(console),
@@ -51,7 +77,19 @@ impl Command {
     }
 }
 
+/// Without a display, Mesa's search for the card that drives it only prints noise.
+fn silence_headless_drivers() {
+    let is_unset = |name| std::env::var_os(name).is_none();
+    if cfg!(target_os = "linux")
+        && ["XDG_RUNTIME_DIR", "DISPLAY", "WAYLAND_DISPLAY"].into_iter().all(is_unset)
+    {
+        // SAFETY: No other thread exists yet.
+        unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
+    }
+}
+
 pub fn main() -> ExitCode {
+    silence_headless_drivers();
     let cli = Cli::parse();
     let console = Console::new(cli.quiet);
     let status = cli.command.run(&console).unwrap_or_else(|failure| console.fail(&failure));

@@ -30,7 +30,15 @@ pub struct Narrator<'a> {
 impl<'a> Narrator<'a> {
     pub fn new(console: &'a Console) -> Self {
         let (said, rule, hints_at_classic, bar) = Default::default();
-        Self { console, said, rule, hints_at_classic, started: Instant::now(), next_line: FIRST_LINE_AFTER, bar }
+        Self {
+            console,
+            said,
+            rule,
+            hints_at_classic,
+            started: Instant::now(),
+            next_line: FIRST_LINE_AFTER,
+            bar,
+        }
     }
 
     /// Begins a board. `asked_rule` is the value of `--rule`.
@@ -85,7 +93,9 @@ impl<'a> Narrator<'a> {
                 self.console.note(format!("{} {}", progress.stage, figures(progress)));
             }
         } else if elapsed >= BAR_AFTER {
-            let style = || ProgressStyle::with_template("{prefix} {bar:24} {wide_msg}").expect("the template is valid");
+            let style = || {
+                ProgressStyle::with_template("{prefix} {bar:24} {wide_msg}").expect("the template is valid")
+            };
             let bar = self.bar.get_or_insert_with(|| ProgressBar::new(BAR_STEPS as u64).with_style(style()));
             bar.set_prefix(progress.stage);
             bar.set_position((progress.share * BAR_STEPS) as u64);

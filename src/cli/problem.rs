@@ -98,6 +98,13 @@ impl ProblemArgs {
 }
 
 impl Problem {
+    /// The notes for every command but `check`, which is the only one to look at a claimed solution.
+    pub fn notes_without_claim(&self) -> impl Iterator<Item = String> {
+        let set_aside =
+            |_| format!("{}: the claimed solution is set aside; `queens check` judges it", self.name);
+        self.notes.iter().cloned().chain(self.claimed.as_ref().map(set_aside))
+    }
+
     fn bare(name: &str, board: Outcome<Board>) -> Self {
         Self { name: name.to_owned(), board, claimed: None, notes: Vec::new() }
     }

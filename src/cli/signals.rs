@@ -25,6 +25,9 @@ pub fn stop_on_signal() -> Stop {
         // Without a handler the signal still ends the process, which the journal survives.
         let _ = signal_hook::flag::register_usize(number, CAUGHT.clone(), number as usize);
     }
+    // Caught, a limit on the size of files is a failed write like any other.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal::SIGXFSZ, Arc::default());
     let switch = stop.clone();
     std::thread::spawn(move || {
         while CAUGHT.load(Ordering::Relaxed) == 0 {

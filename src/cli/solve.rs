@@ -123,11 +123,8 @@ impl SolveArgs {
     }
 
     fn note_reading(&self, console: &Console, problem: &Problem) {
-        let Problem { name, board, claimed, notes } = problem;
-        notes.iter().for_each(|note| console.note(note));
-        if claimed.is_some() {
-            console.note(format_args!("{name}: the claimed solution is set aside; `queens check` judges it"));
-        }
+        let Problem { name, board, .. } = problem;
+        problem.notes_without_claim().for_each(|note| console.note(note));
         if self.order == Some(Order::Region) && board.as_ref().is_ok_and(|board| board.labels().is_empty()) {
             console.note(format_args!("{name}: there are no regions, so the search goes row by row"));
         }

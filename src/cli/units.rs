@@ -13,14 +13,29 @@ fn scaled(value: f64, units: &[(f64, &str)]) -> String {
 }
 
 pub fn time(seconds: f64) -> String {
-    scaled(seconds, &[(1e-3, "ms"), (1.0, "s"), (60.0, "min"), (3600.0, "h"), (86_400.0, "days"), (31_557_600.0, "years")])
+    scaled(
+        seconds,
+        &[
+            (1e-3, "ms"),
+            (1.0, "s"),
+            (60.0, "min"),
+            (3600.0, "h"),
+            (86_400.0, "days"),
+            (31_557_600.0, "years"),
+        ],
+    )
 }
 
 pub fn bytes(bytes: u64) -> String {
-    let units = [(1, "KiB"), (2, "MiB"), (3, "GiB"), (4, "TiB")].map(|(power, name)| (1024f64.powi(power), name));
+    let units =
+        [(1, "KiB"), (2, "MiB"), (3, "GiB"), (4, "TiB")].map(|(power, name)| (1024f64.powi(power), name));
     scaled(bytes as f64, &units)
 }
 
 pub fn amount(number: f64) -> String {
-    if number < 1e3 { format!("{number:.0}") } else { scaled(number, &[(1e3, "k"), (1e6, "M"), (1e9, "G"), (1e12, "T")]) }
+    if number < 1e3 {
+        format!("{number:.0}")
+    } else {
+        scaled(number, &[(1e3, "k"), (1e6, "M"), (1e9, "G"), (1e12, "T")])
+    }
 }

@@ -87,7 +87,8 @@ impl Search<'_> {
         for (index, choice) in term.choices.iter().enumerate() {
             let mut tallies = [HashMap::new(), HashMap::new()];
             for (colour, tally) in term.colours.iter().zip(&mut tallies) {
-                let mut found = |columns: u32| *tally.entry(columns >> 16 ^ colour.even_flip).or_insert(0u128) += 1;
+                let mut found =
+                    |columns: u32| *tally.entry(columns >> 16 ^ colour.even_flip).or_insert(0u128) += 1;
                 self.placements(&colour.rows, [colour.closed_by(choice), 0, 0], &mut found)?;
             }
             for (rank, even) in term.evens.iter().enumerate() {
@@ -105,6 +106,7 @@ impl Search<'_> {
             found(taken[0]);
             return Ok(());
         };
-        bits::members(row.open_after(taken)).try_for_each(|square| self.placements(later, row.place(taken, square), found))
+        bits::members(row.open_after(taken))
+            .try_for_each(|square| self.placements(later, row.place(taken, square), found))
     }
 }

@@ -32,7 +32,11 @@ pub struct Layout {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     /// Prefixes of `dealt` rows, counted from `edge`, which the CPU stage extends to `depth` rows.
-    Prefixes { edge: Edge, dealt: usize, depth: usize },
+    Prefixes {
+        edge: Edge,
+        dealt: usize,
+        depth: usize,
+    },
     RowSets,
 }
 
@@ -48,7 +52,9 @@ impl Shape {
 /// Which plan to make.
 #[derive(Clone, Copy, Debug)]
 pub enum Request {
-    Backtrack { depth: Option<usize> },
+    Backtrack {
+        depth: Option<usize>,
+    },
     Split,
     /// The very plan that a journal was started with.
     Pinned(Layout),
@@ -58,8 +64,8 @@ pub enum Request {
 pub struct Budget<'a> {
     pub memory: u64,
     pub stop: &'a Stop,
-    /// Called now and then with the share of the planning that is done.
-    pub progress: &'a mut dyn FnMut(f64),
+    /// Called now and then with the share of the planning that is done, and a forecast of its peak memory.
+    pub progress: &'a mut dyn FnMut(f64, f64),
 }
 
 impl Budget<'_> {
@@ -118,7 +124,14 @@ impl Plan {
         }
     }
 
-    /// The most memory that making or holding the plan took.
+    pub fn bytes(&self) -> u64 {
+        match &self.items {
+            Items::Prefixes(prefixes) => prefixes.bytes(),
+            Items::RowSets(row_sets) => row_sets.bytes(),
+        }
+    }
+
+    /// The most memory that making the plan took.
     pub fn peak_bytes(&self) -> u64 {
         match &self.items {
             Items::Prefixes(prefixes) => prefixes.peak_bytes,
@@ -136,6 +149,21 @@ impl Plan {
         }
         hasher.finalize()
     }
+}
+
+/// Whether `split` applies to a classic board and should beat `backtrack`. Given queens shrink a row-by-row search
+/// far more than they do the list of row sets.
+pub fn split_is_faster(board: &Board) -> bool {
+    const SMALLEST: usize = 13;
+    const NODES_PER_ROW_SET: f64 = 2000.0;
+    let grid = Grid::new(board);
+    if grid.has_regions() || grid.size < SMALLEST {
+        return false;
+    }
+    let cost = |row_sets: RowSets| row_sets.forecast() + NODES_PER_ROW_SET * row_sets.len() as f64;
+    grid.is_plain()
+        || RowSets::new(&grid, Symmetry::of(&grid))
+            .is_ok_and(|row_sets| cost(row_sets) < prefixes::forecast(&grid))
 }
 
 /// The numbers of one unit's items.

@@ -44,7 +44,11 @@ impl Symmetry {
 
     /// The first cell, in reading order, of those that the group maps `cell` to.
     pub fn representative(self, cell: Cell, size: usize) -> Cell {
-        (0..8).map(Turn).filter(|&turn| self.has(turn)).map(|turn| turn.apply(cell, size)).fold(cell, Cell::min)
+        (0..8)
+            .map(Turn)
+            .filter(|&turn| self.has(turn))
+            .map(|turn| turn.apply(cell, size))
+            .fold(cell, Cell::min)
     }
 }
 

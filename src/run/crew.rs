@@ -87,8 +87,15 @@ pub struct News {
 }
 
 /// Counts `units`, each exactly once, until all are done or `stop` is requested. `hear` runs on this thread.
-pub fn count(posts: &[Post], plan: &Plan, units: Vec<u32>, stop: &Stop, hear: &mut dyn FnMut(News) -> Result<()>) -> Result<()> {
-    let crew = Crew { posts, plan, stop: stop.child(), queue: Mutex::new(units.into()), news: Mutex::default() };
+pub fn count(
+    posts: &[Post],
+    plan: &Plan,
+    units: Vec<u32>,
+    stop: &Stop,
+    hear: &mut dyn FnMut(News) -> Result<()>,
+) -> Result<()> {
+    let crew =
+        Crew { posts, plan, stop: stop.child(), queue: Mutex::new(units.into()), news: Mutex::default() };
     let mut fit: Vec<usize> = (0..posts.len()).collect();
     // A device that fails late leaves units behind after the others have gone home, so they come back.
     while !lock(&crew.queue).is_empty() && !crew.stop.is_requested() {
@@ -111,14 +118,23 @@ struct Crew<'a> {
 
 impl Crew<'_> {
     /// Runs the posts until they find the queue empty. Returns those that were given up.
-    fn shift(&self, posts: &[usize], hear: &mut dyn FnMut(News) -> Result<()>) -> Result<Vec<(usize, Error)>> {
+    fn shift(
+        &self,
+        posts: &[usize],
+        hear: &mut dyn FnMut(News) -> Result<()>,
+    ) -> Result<Vec<(usize, Error)>> {
         thread::scope(|scope| {
             let (sender, ends) = mpsc::channel();
             let mut heard = Ok(());
             for &post in posts {
                 let sender = sender.clone();
-                let spawned = thread::Builder::new().spawn_scoped(scope, move || drop(sender.send((post, self.serve(post)))));
-                heard = heard.and(spawned.map(drop).map_err(|error| Error::machine(format!("cannot start a thread: {error}"))));
+                let spawned = thread::Builder::new()
+                    .spawn_scoped(scope, move || drop(sender.send((post, self.serve(post)))));
+                heard = heard.and(
+                    spawned
+                        .map(drop)
+                        .map_err(|error| Error::machine(format!("cannot start a thread: {error}"))),
+                );
             }
             drop(sender);
             let mut failures = Vec::new();
@@ -148,20 +164,25 @@ impl Crew<'_> {
         let mut failures = 0;
         loop {
             let mut finished = 0;
-            let outcome = member.ready(self.plan).and_then(|engine| self.run_workers(post, &*engine, failures, &mut finished));
+            let outcome = member
+                .ready(self.plan)
+                .and_then(|engine| self.run_workers(post, &*engine, failures, &mut finished));
             let Err(Halt::Failed(error)) = outcome else { return Ok(()) };
             lock(&member.engine).take();
             failures = if finished > 0 { 1 } else { failures + 1 };
             if failures == MOST_FAILURES {
                 return Err(member.blame(&error));
             }
-            lock(&self.news).notes.push(format!("{}; its unfinished work is redone, on a fresh handle", member.blame(&error)));
+            lock(&self.news)
+                .notes
+                .push(format!("{}; its unfinished work is redone, on a fresh handle", member.blame(&error)));
         }
     }
 
     fn run_workers(&self, post: usize, engine: &dyn Engine, failures: u32, finished: &mut usize) -> Work<()> {
         // No device tells how much memory it has free, so after a failure ask for less.
-        let memory = (self.posts[post].memory_per_worker >> (2 * failures)).max(*engine.memory(self.plan).start());
+        let memory =
+            (self.posts[post].memory_per_worker >> (2 * failures)).max(*engine.memory(self.plan).start());
         let stop = self.stop.child();
         let work = || {
             let mut hand = Hand { crew: self, post, stop: &stop, held: VecDeque::new(), finished: 0 };
@@ -176,9 +197,12 @@ impl Crew<'_> {
         let workers = self.posts[post].workers.min(lock(&self.queue).len());
         thread::scope(|scope| {
             // A thread that cannot be had only makes the count slower.
-            let others: Vec<_> = (1..workers).map_while(|_| thread::Builder::new().spawn_scoped(scope, work).ok()).collect();
+            let others: Vec<_> =
+                (1..workers).map_while(|_| thread::Builder::new().spawn_scoped(scope, work).ok()).collect();
             let mut worst = Ok(());
-            for (outcome, units) in [work()].into_iter().chain(others.into_iter().filter_map(|other| other.join().ok())) {
+            for (outcome, units) in
+                [work()].into_iter().chain(others.into_iter().filter_map(|other| other.join().ok()))
+            {
                 *finished += units;
                 if !matches!(worst, Err(Halt::Failed(_))) && outcome.is_err() {
                     worst = outcome;
@@ -206,7 +230,11 @@ impl Feed for Hand<'_> {
     }
 
     fn finish(&mut self, unit: u32, subtotal: u128) {
-        assert_eq!(self.held.pop_front(), Some(unit), "a worker finishes its units in the order in which it took them");
+        assert_eq!(
+            self.held.pop_front(),
+            Some(unit),
+            "a worker finishes its units in the order in which it took them"
+        );
         self.finished += 1;
         lock(&self.crew.news).finished.push(Finished { unit, subtotal, post: self.post });
     }

@@ -66,12 +66,12 @@ impl Devices {
     }
 
     fn choose(&self) -> Result<Vec<Member>> {
-        let mut searching = self.choices.iter().filter(|choice| **choice != DeviceChoice::Cpu).peekable();
-        let adapters = match searching.peek() {
-            None => Vec::new(),
-            _ if searching.all(|choice| *choice == DeviceChoice::Software) => gpu::adapters(Wanted::Software)?,
-            _ => gpu::adapters(Wanted::Any)?,
-        };
+        let all_are = |kinds: &[DeviceChoice]| self.choices.iter().all(|choice| kinds.contains(choice));
+        if all_are(&[DeviceChoice::Cpu]) {
+            return Ok(vec![self.cpu()?]);
+        }
+        let is_software = all_are(&[DeviceChoice::Cpu, DeviceChoice::Software]);
+        let adapters = gpu::adapters(if is_software { Wanted::Software } else { Wanted::Any })?;
         let listed: Vec<Member> = adapters.iter().cloned().map(member).chain([self.cpu()?]).collect();
         let devices: Vec<&Device> = listed.iter().map(|member| &member.device).collect();
         let mut picked = vec![false; listed.len()];
@@ -102,9 +102,10 @@ fn pick(choice: &DeviceChoice, devices: &[&Device]) -> Vec<usize> {
             DeviceChoice::Software => *kind == DeviceKind::Software,
             DeviceChoice::Cpu => *kind == DeviceKind::Cpu,
             DeviceChoice::Index(number) => index + 1 == *number,
-            DeviceChoice::Name(part) => {
-                [name].into_iter().chain(address).any(|text| text.to_lowercase().contains(&part.to_lowercase()))
-            }
+            DeviceChoice::Name(part) => [name]
+                .into_iter()
+                .chain(address)
+                .any(|text| text.to_lowercase().contains(&part.to_lowercase())),
         }
     };
     let most = if matches!(choice, DeviceChoice::All | DeviceChoice::Name(_)) { usize::MAX } else { 1 };

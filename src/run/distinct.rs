@@ -16,18 +16,23 @@ impl Counter {
     /// Counts the solutions of an empty classic board up to rotation and reflection.
     pub fn count_distinct(&self, board: &Board, stop: &Stop, listener: impl FnMut(Event)) -> Result<Report> {
         if board.rule() != Rule::Classic || !board.is_empty() {
-            return Err(Error::input("distinct solutions are counted for the classic rule on an empty board"));
+            return Err(Error::input(
+                "distinct solutions are counted for the classic rule on an empty board",
+            ));
         }
         self.refuse_journal("distinct solutions")?;
         let mut report = self.count(board, stop, listener)?;
         if board.size() == 1 {
             return Ok(report);
         }
-        let unchanged = || Ok(unchanged_by(2, board.size(), stop)? + 2 * unchanged_by(4, board.size(), stop)?);
+        let unchanged =
+            || Ok(unchanged_by(2, board.size(), stop)? + 2 * unchanged_by(4, board.size(), stop)?);
         let unchanged = if report.count.is_some() { unless_stopped(unchanged())? } else { None };
         let sum = &report.at_least.0 + unchanged.unwrap_or(0);
         if unchanged.is_some() && &sum % 8u32 != BigUint::ZERO {
-            return Err(Error::machine("the count does not fit the symmetric solutions, so one of them is wrong"));
+            return Err(Error::machine(
+                "the count does not fit the symmetric solutions, so one of them is wrong",
+            ));
         }
         report.set_count(Count(sum / 8u32), unchanged.is_some());
         Ok(report)

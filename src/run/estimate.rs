@@ -37,7 +37,13 @@ pub struct Estimate {
 
 impl Estimate {
     /// An estimate whose time may be off by `factor` either way.
-    fn new(method: Method, devices: Vec<Device>, seconds: f64, factor: f64, bytes_range: RangeInclusive<u64>) -> Self {
+    fn new(
+        method: Method,
+        devices: Vec<Device>,
+        seconds: f64,
+        factor: f64,
+        bytes_range: RangeInclusive<u64>,
+    ) -> Self {
         Self { method, devices, seconds, seconds_range: seconds / factor..=seconds * factor, bytes_range }
     }
 }
@@ -45,15 +51,25 @@ impl Estimate {
 impl Counter {
     /// Samples the work of [`count`](Self::count) on its devices, for ten seconds at most. It neither reads nor writes
     /// a journal. `None` if it was stopped.
-    pub fn estimate(&self, board: &Board, stop: &Stop, mut listener: impl FnMut(Event)) -> Result<Option<Estimate>> {
+    pub fn estimate(
+        &self,
+        board: &Board,
+        stop: &Stop,
+        mut listener: impl FnMut(Event),
+    ) -> Result<Option<Estimate>> {
         self.check_options(board)?;
         self.devices.chosen()?;
         let estimate = match self.route(board) {
-            Route::Search(request) if board.obstruction().is_none() => self.estimate_search(board, request, stop, &mut listener)?,
+            Route::Search(request) if board.obstruction().is_none() => {
+                self.estimate_search(board, request, stop, &mut listener)?
+            }
             Route::Kings => self.estimate_kings(board, stop, &mut listener)?,
             _ => {
                 let started = Instant::now();
-                let report = self.start_on_cpu(if board.obstruction().is_some() { Method::Backtrack } else { Method::Formula }, &mut listener)?;
+                let report = self.start_on_cpu(
+                    if board.obstruction().is_some() { Method::Backtrack } else { Method::Formula },
+                    &mut listener,
+                )?;
                 Estimate::new(report.method, report.devices, started.elapsed().as_secs_f64(), 2.0, 0..=0)
             }
         };
@@ -64,27 +80,47 @@ impl Counter {
     fn estimate_kings(&self, board: &Board, stop: &Stop, listener: Listener) -> Result<Estimate> {
         const TIMED_SIZE: usize = 17;
         let (report, started) = (self.start_on_cpu(Method::Sweep, listener)?, Instant::now());
-        let timed = if board.size() > TIMED_SIZE { Board::new(TIMED_SIZE, Rule::Kings)? } else { board.clone() };
+        let timed =
+            if board.size() > TIMED_SIZE { Board::new(TIMED_SIZE, Rule::Kings)? } else { board.clone() };
         kings::count(&timed, u64::MAX, stop, &mut |_| ())?;
-        let seconds = started.elapsed().as_secs_f64() * kings::work(board).max(1) as f64 / kings::work(&timed).max(1) as f64;
+        let seconds = started.elapsed().as_secs_f64() * kings::work(board).max(1) as f64
+            / kings::work(&timed).max(1) as f64;
         let bytes = kings::memory_needed(board);
         Ok(Estimate::new(report.method, report.devices, seconds, 2.0, bytes..=bytes))
     }
 
-    fn estimate_search(&self, board: &Board, request: Request, stop: &Stop, listener: Listener) -> Result<Estimate> {
+    fn estimate_search(
+        &self,
+        board: &Board,
+        request: Request,
+        stop: &Stop,
+        listener: Listener,
+    ) -> Result<Estimate> {
         let (started, mut reached) = (Instant::now(), (0.0, 0.0));
         let mut progress = |share, peak_bytes| reached = (share, peak_bytes);
-        let mut budget = Budget { memory: self.memory_cap(), stop: &stop.or_after(PATIENCE), progress: &mut progress };
+        let mut budget =
+            Budget { memory: self.memory_cap(), stop: &stop.or_after(PATIENCE), progress: &mut progress };
         let Some(plan) = unless_stopped(Plan::new(board, request, &mut budget))? else {
             // A plan that takes this long is nearly all of the work.
             let (report, (share, bytes)) = (self.start_on_cpu(request.into(), listener)?, reached);
-            let (seconds, factor) = (started.elapsed().as_secs_f64() / share.max(1e-12), if board.has_regions() { 10.0 } else { 2.0 });
-            return Ok(Estimate::new(report.method, report.devices, seconds, factor, (bytes / factor) as u64..=(bytes * factor) as u64));
+            let (seconds, factor) = (
+                started.elapsed().as_secs_f64() / share.max(1e-12),
+                if board.has_regions() { 10.0 } else { 2.0 },
+            );
+            return Ok(Estimate::new(
+                report.method,
+                report.devices,
+                seconds,
+                factor,
+                (bytes / factor) as u64..=(bytes * factor) as u64,
+            ));
         };
-        let mut units: Vec<u32> = self.options.shard.unwrap_or(Shard::WHOLE).units(plan.layout.units).collect();
+        let mut units: Vec<u32> =
+            self.options.shard.unwrap_or(Shard::WHOLE).units(plan.layout.units).collect();
         fastrand::Rng::with_seed(1).shuffle(&mut units);
         let posts = self.crew(&plan, units.len(), listener)?;
-        let (method, devices): (Method, Vec<Device>) = (request.into(), posts.iter().map(|post| post.member.device.clone()).collect());
+        let (method, devices): (Method, Vec<Device>) =
+            (request.into(), posts.iter().map(|post| post.member.device.clone()).collect());
         listener(Event::Started { method, devices: devices.clone() });
         let before = started.elapsed().as_secs_f64();
         let (seconds, factor) = sample(&posts, &plan, &units, &stop.or_after(PATIENCE))?;

@@ -47,7 +47,8 @@ impl Ledger {
         if known.subtotal == entry.subtotal {
             return Ok(());
         }
-        let [one, other] = [known, entry].map(|it| format!("{} on {}", it.subtotal, self.authors[it.author].description));
+        let [one, other] =
+            [known, entry].map(|it| format!("{} on {}", it.subtotal, self.authors[it.author].description));
         Err(Error::machine(format!("the counts of unit {} disagree: {one}, but {other}", unit + 1)))
     }
 

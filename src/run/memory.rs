@@ -25,7 +25,9 @@ fn control_group_limit() -> Option<u64> {
             "memory" => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes"),
             _ => return None,
         };
-        let limit = |group: &Path| std::fs::read_to_string(Path::new(root).join(group).join(file)).ok()?.trim().parse().ok();
+        let limit = |group: &Path| {
+            std::fs::read_to_string(Path::new(root).join(group).join(file)).ok()?.trim().parse().ok()
+        };
         Path::new(path.trim_start_matches('/')).ancestors().filter_map(limit).min()
     });
     limits.min()

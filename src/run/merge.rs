@@ -33,7 +33,12 @@ pub struct Merged {
 impl Counter {
     /// Adds up journals of one count, which it only reads. A unit counts once however often it appears, and two
     /// records that disagree are an error. [`Options::verify`](super::Options::verify) audits the result.
-    pub fn merge(&self, journals: &[impl AsRef<Path>], stop: &Stop, mut listener: impl FnMut(Event)) -> Result<Merged> {
+    pub fn merge(
+        &self,
+        journals: &[impl AsRef<Path>],
+        stop: &Stop,
+        mut listener: impl FnMut(Event),
+    ) -> Result<Merged> {
         self.check_limits()?;
         let mut merged: Option<(&Path, Header, Ledger)> = None;
         let mut shards = 1;
@@ -43,13 +48,16 @@ impl Counter {
                 continue;
             };
             shards = shards.max(header.shard.count());
-            let (first_path, first, ledger) = merged.get_or_insert_with(|| (path, header.clone(), Ledger::new(header.layout.units)));
+            let (first_path, first, ledger) =
+                merged.get_or_insert_with(|| (path, header.clone(), Ledger::new(header.layout.units)));
             header.check_same_count(path, first, first_path)?;
             records.enter_into(ledger)?;
         }
-        let (path, header, ledger) = merged.ok_or_else(|| Error::input("there is no journal with anything in it to merge"))?;
+        let (path, header, ledger) =
+            merged.ok_or_else(|| Error::input("there is no journal with anything in it to merge"))?;
         let units = header.layout.units;
-        let mut missing: Vec<u32> = (0..units).filter(|&unit| ledger.get(unit).is_none()).map(|unit| unit % shards + 1).collect();
+        let mut missing: Vec<u32> =
+            (0..units).filter(|&unit| ledger.get(unit).is_none()).map(|unit| unit % shards + 1).collect();
         missing.sort_unstable();
         missing.dedup();
         let (total, mut is_complete) = ledger.total(0..units)?;
@@ -57,10 +65,25 @@ impl Counter {
             is_complete = self.audit(path, &header, ledger, share, stop, &mut listener)?;
         }
         let (at_least, method) = (Count::from(total), header.layout.shape.into());
-        Ok(Merged { board: header.board, method, count: is_complete.then(|| at_least.clone()), at_least, shards, missing })
+        Ok(Merged {
+            board: header.board,
+            method,
+            count: is_complete.then(|| at_least.clone()),
+            at_least,
+            shards,
+            missing,
+        })
     }
 
-    fn audit(&self, path: &Path, header: &Header, ledger: Ledger, share: f64, stop: &Stop, listener: &mut dyn FnMut(Event)) -> Result<bool> {
+    fn audit(
+        &self,
+        path: &Path,
+        header: &Header,
+        ledger: Ledger,
+        share: f64,
+        stop: &Stop,
+        listener: &mut dyn FnMut(Event),
+    ) -> Result<bool> {
         let units = 0..header.layout.units;
         if let Some(reason) = header.board.obstruction() {
             return match ledger.total(units)?.0 {
@@ -68,7 +91,9 @@ impl Counter {
                 total => Err(Error::machine(format!("the journals claim {total} solutions, but {reason}"))),
             };
         }
-        let plan = self.planning(stop, listener, |budget| Plan::new(&header.board, Request::Pinned(header.layout), budget));
+        let plan = self.planning(stop, listener, |budget| {
+            Plan::new(&header.board, Request::Pinned(header.layout), budget)
+        });
         let Some(plan) = unless_stopped(plan)? else { return Ok(false) };
         header.check_plan(&plan, path)?;
         self.verify(&mut Tally { plan: &plan, ledger, journal: None, stop }, units.collect(), share, listener)

@@ -36,22 +36,33 @@ impl Counter {
         self.check_limits()?;
         let (options, size, rule) = (&self.options, board.size(), board.rule());
         let has_units = options.journal.is_some() || options.verify.is_some();
-        let is_on_cpu = options.devices.iter().all(|choice| matches!(choice, DeviceChoice::Auto | DeviceChoice::Cpu));
+        let is_on_cpu =
+            options.devices.iter().all(|choice| matches!(choice, DeviceChoice::Auto | DeviceChoice::Cpu));
         let complaint = match (options.method, options.depth) {
             (Method::Sweep, _) => "the sweep cannot be asked for; use auto".to_owned(),
-            (method, depth) if rule == Rule::Kings && (method != Method::Auto || depth.is_some() || !is_on_cpu) => {
+            (method, depth)
+                if rule == Rule::Kings && (method != Method::Auto || depth.is_some() || !is_on_cpu) =>
+            {
                 "kings are counted on the CPU alone, and take no other method, depth or device".to_owned()
             }
-            _ if rule == Rule::Kings && has_units => "kings are counted in one sweep, with no units to journal or verify".to_owned(),
-            (_, Some(depth)) if depth > size => format!("the depth is from 0 to the board's size, {size}, not {depth}"),
-            (method @ (Method::Split | Method::Formula), Some(_)) => format!("a depth is for backtrack, not for {method}"),
+            _ if rule == Rule::Kings && has_units => {
+                "kings are counted in one sweep, with no units to journal or verify".to_owned()
+            }
+            (_, Some(depth)) if depth > size => {
+                format!("the depth is from 0 to the board's size, {size}, not {depth}")
+            }
+            (method @ (Method::Split | Method::Formula), Some(_)) => {
+                format!("a depth is for backtrack, not for {method}")
+            }
             (Method::Split, _) if rule != Rule::Classic || board.has_regions() => {
                 "split is for the classic rule without regions; use backtrack".to_owned()
             }
             (Method::Formula, _) if rule != Rule::Linkedin || !board.is_empty() => {
                 "the formula is for the linkedin rule on an empty board; use backtrack".to_owned()
             }
-            (Method::Formula, _) if has_units => "the formula has no units to journal or verify; use backtrack".to_owned(),
+            (Method::Formula, _) if has_units => {
+                "the formula has no units to journal or verify; use backtrack".to_owned()
+            }
             _ => return Ok(()),
         };
         Err(Error::input(complaint))
@@ -61,7 +72,10 @@ impl Counter {
     pub(super) fn check_limits(&self) -> Result<()> {
         let options = &self.options;
         if !(1..=MOST_THREADS).contains(&self.devices.threads) {
-            Err(Error::input(format!("the threads are from 1 to {MOST_THREADS}, not {}", self.devices.threads)))
+            Err(Error::input(format!(
+                "the threads are from 1 to {MOST_THREADS}, not {}",
+                self.devices.threads
+            )))
         } else if options.verify.is_some_and(|share| !(share > 0.0 && share <= 1.0)) {
             Err(Error::input("the share to verify is above 0% and at most 100%"))
         } else if options.shard.is_some() && options.journal.is_none() {

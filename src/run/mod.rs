@@ -75,10 +75,13 @@ impl Counter {
         let started = Instant::now();
         let (mut report, count) = match self.route(board) {
             Route::Search(request) => return self.search(board, request, stop, listener),
-            Route::Formula => (self.start_on_cpu(Method::Formula, listener)?, Some(formula::count(board.size()).into())),
+            Route::Formula => {
+                (self.start_on_cpu(Method::Formula, listener)?, Some(formula::count(board.size()).into()))
+            }
             Route::Kings => {
                 let report = self.start_on_cpu(Method::Sweep, listener)?;
-                let mut progress = |share| listener(Event::Progress(Progress::new("counting", share, started.elapsed())));
+                let mut progress =
+                    |share| listener(Event::Progress(Progress::new("counting", share, started.elapsed())));
                 (report, kings::count(board, self.memory_cap(), stop, &mut progress)?)
             }
         };

@@ -80,7 +80,11 @@ impl FromStr for DeviceChoice {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         Ok(match text.trim().to_lowercase().as_str() {
-            "" | "0" => return Err(Error::input("a device is auto, gpu, hardware, software, cpu, all, a name, or an index from 1")),
+            "" | "0" => {
+                return Err(Error::input(
+                    "a device is auto, gpu, hardware, software, cpu, all, a name, or an index from 1",
+                ));
+            }
             "auto" => Self::Auto,
             "gpu" => Self::Gpu,
             "hardware" => Self::Hardware,
@@ -88,7 +92,11 @@ impl FromStr for DeviceChoice {
             "cpu" => Self::Cpu,
             "all" => Self::All,
             // Longer numbers are names, such as 4090.
-            other => other.parse().ok().filter(|&index| index < 100).map_or_else(|| Self::Name(text.trim().to_owned()), Self::Index),
+            other => other
+                .parse()
+                .ok()
+                .filter(|&index| index < 100)
+                .map_or_else(|| Self::Name(text.trim().to_owned()), Self::Index),
         })
     }
 }
@@ -147,7 +155,8 @@ impl FromStr for Shard {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let numbers = text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
+        let numbers =
+            text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
         numbers.ok_or_else(Self::misspelt).and_then(|(index, count)| Self::new(index, count))
     }
 }

@@ -14,16 +14,25 @@ use crate::stop::Stop;
 impl Counter {
     /// Counts the solutions with a piece on each cell, in reading order. The report is that of the whole board;
     /// where it has no count, the cells' numbers are lower bounds too.
-    pub fn count_per_cell(&self, board: &Board, stop: &Stop, mut listener: impl FnMut(Event)) -> Result<(Vec<Count>, Report)> {
+    pub fn count_per_cell(
+        &self,
+        board: &Board,
+        stop: &Stop,
+        mut listener: impl FnMut(Event),
+    ) -> Result<(Vec<Count>, Report)> {
         self.refuse_journal("a count for each cell")?;
         if self.options.method == Method::Formula {
             return Err(Error::input("the formula gives no count for each cell"));
         }
         self.check_options(board)?;
         // A sweep has no units to verify and no depth, so those options ask for a count of each cell.
-        let sweeps = board.rule() != Rule::Classic && self.options.verify.is_none() && self.options.depth.is_none();
-        let (cells, mut report, is_complete) =
-            if sweeps { self.sweep(board, stop, &mut listener)? } else { self.cell_by_cell(board, stop, &mut listener)? };
+        let sweeps =
+            board.rule() != Rule::Classic && self.options.verify.is_none() && self.options.depth.is_none();
+        let (cells, mut report, is_complete) = if sweeps {
+            self.sweep(board, stop, &mut listener)?
+        } else {
+            self.cell_by_cell(board, stop, &mut listener)?
+        };
         let pieces: num_bigint::BigUint = cells.iter().map(|count| &count.0).sum();
         report.set_count(Count(pieces / board.size()), is_complete);
         Ok((cells, report))
@@ -46,7 +55,12 @@ impl Counter {
     }
 
     /// One count with a queen given on each cell, up to the board's symmetry.
-    fn cell_by_cell(&self, board: &Board, stop: &Stop, listener: Listener) -> Result<(Vec<Count>, Report, bool)> {
+    fn cell_by_cell(
+        &self,
+        board: &Board,
+        stop: &Stop,
+        listener: Listener,
+    ) -> Result<(Vec<Count>, Report, bool)> {
         let (size, symmetry, started) = (board.size(), Symmetry::of(&Grid::new(board)), Instant::now());
         let mut parts = Vec::new();
         for cell in board.cells().filter(|&cell| symmetry.representative(cell, size) == cell) {
@@ -60,7 +74,10 @@ impl Counter {
             let report = self.count_part(part, stop, &mut |event| match event {
                 Event::Progress(progress) => {
                     let whole = Progress::new("counting", share(progress.share), started.elapsed());
-                    listener(Event::Progress(Progress { nodes_per_second: progress.nodes_per_second, ..whole }));
+                    listener(Event::Progress(Progress {
+                        nodes_per_second: progress.nodes_per_second,
+                        ..whole
+                    }));
                 }
                 other => listener(other),
             })?;
@@ -69,7 +86,8 @@ impl Counter {
         }
         let is_complete = reports.iter().filter(|report| report.count.is_some()).count() == parts.len();
         let image = |cell| symmetry.representative(cell, size);
-        let cells = board.cells().map(image).map(|cell| cells[cell.row * size + cell.column].clone()).collect();
+        let cells =
+            board.cells().map(image).map(|cell| cells[cell.row * size + cell.column].clone()).collect();
         let report = match reports.into_iter().reduce(Report::joined) {
             Some(report) => report,
             None => self.start_on_cpu(Method::Backtrack, listener)?,

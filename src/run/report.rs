@@ -41,7 +41,20 @@ impl Report {
         let (at_least, start_up_time, plan_time, engine_time) = Default::default();
         let devices = vec![device];
         let (items, units, nodes, lane_steps) = Default::default();
-        Self { count: None, at_least, method, devices, depth: None, items, units, nodes, lane_steps, start_up_time, plan_time, engine_time }
+        Self {
+            count: None,
+            at_least,
+            method,
+            devices,
+            depth: None,
+            items,
+            units,
+            nodes,
+            lane_steps,
+            start_up_time,
+            plan_time,
+            engine_time,
+        }
     }
 
     pub(super) fn set_count(&mut self, count: Count, is_complete: bool) {

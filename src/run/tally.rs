@@ -28,17 +28,26 @@ pub struct Stage {
 
 impl Tally<'_> {
     /// Returns the effort, the devices that finished any unit, and whether all units were finished.
-    pub fn count(&mut self, posts: &[Post], mut stage: Stage, listener: Listener) -> Result<(Effort, Vec<Device>, bool)> {
+    pub fn count(
+        &mut self,
+        posts: &[Post],
+        mut stage: Stage,
+        listener: Listener,
+    ) -> Result<(Effort, Vec<Device>, bool)> {
         // In a random order the units done so far are a fair sample, which makes the time left honest.
         fastrand::Rng::with_seed(1).shuffle(&mut stage.units);
         let mut pace = Pace::new(self.plan, &stage);
-        let authors: Vec<usize> = posts.iter().map(|post| self.ledger.author((&post.member.device).into())).collect();
+        let authors: Vec<usize> =
+            posts.iter().map(|post| self.ledger.author((&post.member.device).into())).collect();
         let mut has_worked = vec![false; posts.len()];
         let counted = crew::count(posts, self.plan, stage.units, self.stop, &mut |news| {
             news.notes.into_iter().for_each(|note| listener(Event::Note(note)));
             for finished in &news.finished {
                 has_worked[finished.post] = true;
-                self.enter(finished.unit, Entry { subtotal: finished.subtotal, author: authors[finished.post] })?;
+                self.enter(
+                    finished.unit,
+                    Entry { subtotal: finished.subtotal, author: authors[finished.post] },
+                )?;
             }
             self.journal.as_mut().map_or(Ok(()), Journal::flush)?;
             listener(Event::Progress(pace.advance(news.finished.len(), news.effort)));
@@ -46,7 +55,11 @@ impl Tally<'_> {
         });
         counted.and(self.save())?;
         let workers = posts.iter().zip(has_worked).filter(|(_, has_worked)| *has_worked);
-        Ok((pace.effort, workers.map(|(post, _)| post.member.device.clone()).collect(), pace.done == pace.units))
+        Ok((
+            pace.effort,
+            workers.map(|(post, _)| post.member.device.clone()).collect(),
+            pace.done == pace.units,
+        ))
     }
 
     /// A recount that disagrees is journalled too, so that the journal can never again give the wrong total.
@@ -80,7 +93,16 @@ impl Pace {
         let (units, started) = (stage.units.len(), Instant::now());
         let expected_nodes = plan.nodes.max(1.0) * units as f64 / f64::from(plan.layout.units);
         let (done, effort, share) = Default::default();
-        Self { stage: stage.name, started, units, done_before: stage.done_before, done, expected_nodes, effort, share }
+        Self {
+            stage: stage.name,
+            started,
+            units,
+            done_before: stage.done_before,
+            done,
+            expected_nodes,
+            effort,
+            share,
+        }
     }
 
     fn advance(&mut self, finished: usize, effort: Effort) -> Progress {

@@ -35,13 +35,16 @@ impl Problem {
         for &square in squares.iter().take(rng.usize(..=size.min(4))) {
             let mut orbit = vec![square];
             for symmetry in (0..4).filter(|symmetry| symmetries >> symmetry & 1 == 1) {
-                let image = |&(r, c): &Square| [(r, last - c), (last - r, c), (c, r), (last - r, last - c)][symmetry];
+                let image =
+                    |&(r, c): &Square| [(r, last - c), (last - r, c), (c, r), (last - r, last - c)][symmetry];
                 orbit.extend(orbit.iter().map(image).collect::<Vec<_>>());
             }
             problem.blocked.extend(orbit);
         }
         for &square in squares.iter().rev().take([0, 0, 1, 2][rng.usize(..4)]) {
-            if !problem.blocked.contains(&square) && problem.given.iter().all(|&old| !problem.clash(old, square)) {
+            if !problem.blocked.contains(&square)
+                && problem.given.iter().all(|&old| !problem.clash(old, square))
+            {
                 problem.given.push(square);
             }
         }
@@ -68,7 +71,8 @@ impl Problem {
         if down <= 1 && across <= 1 {
             return true;
         }
-        let same_region = self.regions.as_ref().is_some_and(|grid| grid[one.0][one.1] == grid[other.0][other.1]);
+        let same_region =
+            self.regions.as_ref().is_some_and(|grid| grid[one.0][one.1] == grid[other.0][other.1]);
         self.rule != Rule::Kings
             && (down == 0 || across == 0 || same_region || (self.rule == Rule::Classic && down == across))
     }
@@ -89,7 +93,9 @@ impl Problem {
         }
         let rows = if self.rule == Rule::Kings { 0..self.size } else { placed.len()..placed.len() + 1 };
         for square in rows.flat_map(|row| (0..self.size).map(move |column| (row, column))) {
-            if !self.blocked.contains(&square) && placed.iter().all(|&old| old < square && !self.clash(old, square)) {
+            if !self.blocked.contains(&square)
+                && placed.iter().all(|&old| old < square && !self.clash(old, square))
+            {
                 placed.push(square);
                 self.extend(placed, found);
                 placed.pop();

@@ -24,9 +24,14 @@ impl Output<'_> {
         let bound = if counted.report.count.is_some() { "" } else { "at least " };
         let number = |count: &Count| format!("{bound}{count}");
         if let Some(cells) = &counted.cells {
-            let rows = cells.chunks(board.size()).map(|row| row.iter().map(number).collect::<Vec<_>>().join("\t"));
+            let rows =
+                cells.chunks(board.size()).map(|row| row.iter().map(number).collect::<Vec<_>>().join("\t"));
             let grid = rows.collect::<Vec<_>>().join("\n");
-            return self.console.print(if self.is_named { format!("# {}\n{grid}", plain(name)) } else { grid });
+            return self.console.print(if self.is_named {
+                format!("# {}\n{grid}", plain(name))
+            } else {
+                grid
+            });
         }
         let label = match self.shard {
             Some(shard) => format!("shard {shard}: "),
@@ -45,7 +50,11 @@ impl Output<'_> {
 
     /// Among several boards, a failure says whose it is.
     pub fn naming(&self, name: &str, failure: Failure) -> Failure {
-        if self.is_named { Failure { message: format!("{name}: {}", failure.message), ..failure } } else { failure }
+        if self.is_named {
+            Failure { message: format!("{name}: {}", failure.message), ..failure }
+        } else {
+            failure
+        }
     }
 
     pub fn stats(&self, Counted { report, .. }: &Counted) {
@@ -57,10 +66,14 @@ impl Output<'_> {
             self.console.note(format!("plan: {} units of {} {items}", report.units, report.items));
             let rate = report.nodes as f64 / report.engine_time.as_secs_f64();
             let lane_use = 100.0 * report.nodes as f64 / report.lane_steps.max(1) as f64;
-            self.console.note(format!("nodes: {}, at {} nodes/s, lane use {lane_use:.0}%", report.nodes, units::amount(rate)));
+            self.console.note(format!(
+                "nodes: {}, at {} nodes/s, lane use {lane_use:.0}%",
+                report.nodes,
+                units::amount(rate)
+            ));
         }
-        let [start_up, plan, engine] =
-            [report.start_up_time, report.plan_time, report.engine_time].map(|time| units::time(time.as_secs_f64()));
+        let [start_up, plan, engine] = [report.start_up_time, report.plan_time, report.engine_time]
+            .map(|time| units::time(time.as_secs_f64()));
         self.console.note(format!("time: start-up {start_up}, plan {plan}, engine {engine}"));
     }
 

@@ -31,7 +31,16 @@ pub fn bytes(prefixes: &Prefixes) -> usize {
 pub fn work(level: Level, plan: &Plan, prefixes: &Prefixes, feed: &mut dyn Feed) -> Work<()> {
     let (tree, rows) = (&prefixes.tree, prefixes.tree.grid.size - prefixes.depth);
     let words = zeroed_words(rows * MOST_WORDS);
-    let mut search = Search { level, tree, rows, words, levels: Levels::new(), case: 0, weights: Vec::new(), counts: Vec::new() };
+    let mut search = Search {
+        level,
+        tree,
+        rows,
+        words,
+        levels: Levels::new(),
+        case: 0,
+        weights: Vec::new(),
+        counts: Vec::new(),
+    };
     while let Some(unit) = feed.take() {
         let (mut walk, mut subtotal) = (prefixes.walk(plan.items_of(unit)), 0);
         while let Some((prefix, weight)) = walk.next(feed.stop())? {
@@ -94,10 +103,18 @@ impl Search<'_> {
     fn run(&mut self, draining: bool, feed: &mut dyn Feed) -> Work<()> {
         while let Some((level, batch)) = self.levels.next_pass(draining) {
             match (self.tree.grid.classic, self.tree.grid.has_regions()) {
-                (true, false) => dispatch!(self.level, simd => self.pass::<_, true, false, 4>(simd, level, batch)),
-                (true, true) => dispatch!(self.level, simd => self.pass::<_, true, true, 5>(simd, level, batch)),
-                (false, false) => dispatch!(self.level, simd => self.pass::<_, false, false, 3>(simd, level, batch)),
-                (false, true) => dispatch!(self.level, simd => self.pass::<_, false, true, 4>(simd, level, batch)),
+                (true, false) => {
+                    dispatch!(self.level, simd => self.pass::<_, true, false, 4>(simd, level, batch))
+                }
+                (true, true) => {
+                    dispatch!(self.level, simd => self.pass::<_, true, true, 5>(simd, level, batch))
+                }
+                (false, false) => {
+                    dispatch!(self.level, simd => self.pass::<_, false, false, 3>(simd, level, batch))
+                }
+                (false, true) => {
+                    dispatch!(self.level, simd => self.pass::<_, false, true, 4>(simd, level, batch))
+                }
             }
             self.levels.pace(feed)?;
         }
@@ -115,7 +132,8 @@ impl Search<'_> {
         let (lanes, zero) = (S::u32s::LEN, S::u32s::splat(simd, 0));
         let (tree, next_row) = (self.tree, self.tree.grid.size - level);
         let open_in_next_row = S::u32s::splat(simd, tree.cases[self.case as usize].open[next_row]);
-        let (children, nodes) = self.words[(level - 1) * MOST_WORDS..][..2 * MOST_WORDS].split_at_mut(MOST_WORDS);
+        let (children, nodes) =
+            self.words[(level - 1) * MOST_WORDS..][..2 * MOST_WORDS].split_at_mut(MOST_WORDS);
         zero.store_slice(&mut nodes[OPEN][batch.end..][..lanes]);
         let (mut kept, mut born, mut placed) = (batch.start, self.levels.len(level - 1), 0);
         for start in batch.clone().step_by(lanes) {
@@ -137,7 +155,8 @@ impl Search<'_> {
                 };
                 child[OPEN] = open_in_next_row & !(child[COLUMNS] | attacked);
                 if REGIONS {
-                    (child[WORDS - 1], child[OPEN]) = with_regions(simd, tree, next_row, queen, node[WORDS - 1], child[OPEN]);
+                    (child[WORDS - 1], child[OPEN]) =
+                        with_regions(simd, tree, next_row, queen, node[WORDS - 1], child[OPEN]);
                 }
                 let moved = queen.simd_ne(zero);
                 let alive = moved & child[OPEN].simd_ne(zero);

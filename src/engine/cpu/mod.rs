@@ -29,7 +29,10 @@ impl Cpu {
             Some(&path) => Ok(Self::on(path, threads)),
             None => {
                 let names: Vec<&str> = paths.iter().map(|(name, _)| *name).collect();
-                Err(Error::machine(format!("{VECTORS_VARIABLE} is {wanted}, but this CPU has {}", names.join(", "))))
+                Err(Error::machine(format!(
+                    "{VECTORS_VARIABLE} is {wanted}, but this CPU has {}",
+                    names.join(", ")
+                )))
             }
         }
     }

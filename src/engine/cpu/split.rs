@@ -43,7 +43,8 @@ pub fn work(level: Level, plan: &Plan, row_sets: &RowSets, feed: &mut dyn Feed) 
         let mut subtotal = 0;
         for term in plan.items_of(unit).filter_map(|item| row_sets.term(item)) {
             let evens = &row_sets.halves.evens[term.members];
-            subtotal = add_weighted(subtotal, search.term(&term, evens, &mut tables, feed)?, term.weight.into())?;
+            subtotal =
+                add_weighted(subtotal, search.term(&term, evens, &mut tables, feed)?, term.weight.into())?;
         }
         feed.finish(unit, subtotal);
     }
@@ -83,7 +84,13 @@ struct Search {
 
 impl Search {
     /// The tables are zero before and after. `all_evens` are all the halves that a search can tally.
-    fn term(&mut self, term: &Term, all_evens: &[u32], tables: &mut [Table], feed: &mut dyn Feed) -> Work<u128> {
+    fn term(
+        &mut self,
+        term: &Term,
+        all_evens: &[u32],
+        tables: &mut [Table],
+        feed: &mut dyn Feed,
+    ) -> Work<u128> {
         let choices_per_table = (1 << (16 - self.even_columns)).min(128);
         let mut sum = 0;
         for first in (0..term.choices.len()).step_by(choices_per_table) {
@@ -102,7 +109,8 @@ impl Search {
                     let mut dot = 0;
                     for &even in evens {
                         let place = (row as u32 | even) as u16 as usize;
-                        let [one, other] = [&mut one[place], &mut other[place]].map(std::mem::take).map(u64::from);
+                        let [one, other] =
+                            [&mut one[place], &mut other[place]].map(std::mem::take).map(u64::from);
                         found += one + other;
                         dot += u128::from(one * other);
                     }
@@ -119,7 +127,14 @@ impl Search {
         Ok(sum)
     }
 
-    fn tally(&mut self, term: &Term, colour: &Colour, choices: Range<usize>, table: &mut Table, feed: &mut dyn Feed) -> Work<()> {
+    fn tally(
+        &mut self,
+        term: &Term,
+        colour: &Colour,
+        choices: Range<usize>,
+        table: &mut Table,
+        feed: &mut dyn Feed,
+    ) -> Work<()> {
         let top = colour.rows.len() - 1;
         for (level, row) in colour.rows.iter().rev().enumerate() {
             self.moves[level][PLACE] = Move { factor: u16::from(!row.in_odd_columns), shift: 0 };
@@ -186,7 +201,8 @@ impl Search {
                 child[PLACE] = node[PLACE] ^ (queen * V::splat(simd, moves[PLACE].factor));
                 for word in 1..own_row {
                     let Move { factor, shift } = moves[word];
-                    child[word] = node[word] & !((queen * V::splat(simd, factor)) | queen.shifted_down(simd, shift));
+                    child[word] =
+                        node[word] & !((queen * V::splat(simd, factor)) | queen.shifted_down(simd, shift));
                     alive &= child[word].simd_ne(zero);
                 }
                 born += V::pack(&child[..own_row], alive, children, born);
@@ -211,7 +227,8 @@ impl Search {
             for _ in 0..TRIES {
                 let queen = open & (zero - open);
                 open ^= queen;
-                finished += V::pack(&[place ^ (queen * factor)], queen.simd_ne(zero), &mut self.places, finished);
+                finished +=
+                    V::pack(&[place ^ (queen * factor)], queen.simd_ne(zero), &mut self.places, finished);
             }
             kept += V::pack(&[place, open], open.simd_ne(zero), nodes, kept);
         }
@@ -252,7 +269,7 @@ impl<S: Simd> Lanes<S> for u16x32<S> {
 impl<S: Simd> Lanes<S> for u16x16<S> {
     #[inline(always)]
     fn pack(vectors: &[Self], chosen: mask16x16<S>, arrays: &mut [Words<u16>], at: usize) -> usize {
-        let (low_chosen, high_chosen) = chosen.simd.split_mask16x16(chosen);
+        let (low_chosen, high_chosen) = chosen.token().split_mask16x16(chosen);
         let low_count = low_chosen.to_bitmask().count_ones() as usize;
         for (word, vector) in vectors.iter().enumerate() {
             let (low, high) = vector.split();

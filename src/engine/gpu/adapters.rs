@@ -25,7 +25,9 @@ pub enum Wanted {
 pub fn adapters(wanted: Wanted) -> Result<Vec<Adapter>> {
     let backends = Backends::from_env().unwrap_or(Backends::all());
     if backends.is_empty() {
-        return Err(Error::machine("WGPU_BACKEND names no backend; the backends are vulkan, metal, dx12 and gl"));
+        return Err(Error::machine(
+            "WGPU_BACKEND names no backend; the backends are vulkan, metal, dx12 and gl",
+        ));
     }
     let mut found = enumerate(backends - Backends::GL);
     let kind = if wanted == Wanted::Software { DeviceKind::Software } else { DeviceKind::Gpu };
@@ -39,11 +41,14 @@ pub fn adapters(wanted: Wanted) -> Result<Vec<Adapter>> {
         }
     }
     let is_discrete = |adapter: &Adapter| adapter.inner.get_info().device_type == DeviceType::DiscreteGpu;
-    distinct.sort_by_key(|it| (it.device.kind != DeviceKind::Gpu, !is_discrete(it), it.device.address.clone()));
+    distinct
+        .sort_by_key(|it| (it.device.kind != DeviceKind::Gpu, !is_discrete(it), it.device.address.clone()));
     if let Some(name) = std::env::var("WGPU_ADAPTER_NAME").ok().filter(|name| !name.is_empty()) {
         distinct.retain(|adapter| adapter.device.name.to_lowercase().contains(&name.to_lowercase()));
         if distinct.is_empty() {
-            return Err(Error::machine(format!("WGPU_ADAPTER_NAME is {name}, and no adapter's name holds that")));
+            return Err(Error::machine(format!(
+                "WGPU_ADAPTER_NAME is {name}, and no adapter's name holds that"
+            )));
         }
     }
     Ok(distinct)
@@ -57,7 +62,9 @@ fn enumerate(backends: Backends) -> Vec<Adapter> {
     descriptor.backends = backends;
     descriptor.flags = wgpu::InstanceFlags::empty().with_env();
     let mut found = pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends));
-    found.retain(|adapter| adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS));
+    found.retain(|adapter| {
+        adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
+    });
     found.sort_by_key(|adapter| adapter.get_info().backend != Backend::Vulkan);
     found.into_iter().map(|inner| Adapter { device: describe(&inner.get_info()), inner }).collect()
 }
@@ -94,7 +101,9 @@ pub fn advice(adapters: &[Adapter]) -> Option<&'static str> {
              and, in a container, add graphics to NVIDIA_DRIVER_CAPABILITIES",
         )
     } else if adapters.is_empty() {
-        Some("no GPU adapter found; install your card's driver, or a software one with: apt install mesa-vulkan-drivers libvulkan1")
+        Some(
+            "no GPU adapter found; install your card's driver, or a software one with: apt install mesa-vulkan-drivers libvulkan1",
+        )
     } else {
         None
     }

@@ -34,8 +34,13 @@ impl<'a> PrefixPacker<'a> {
 impl Packer for PrefixPacker<'_> {
     fn lookup(&self) -> Vec<u32> {
         let tree = &self.prefixes.tree;
-        let cell_regions = (0..MAX_SIZE * MAX_SIZE).map(|cell| tree.grid.region_bit(cell / MAX_SIZE, cell % MAX_SIZE));
-        tree.regions_due.into_iter().chain(cell_regions).chain(tree.cases.iter().flat_map(|case| case.open)).collect()
+        let cell_regions =
+            (0..MAX_SIZE * MAX_SIZE).map(|cell| tree.grid.region_bit(cell / MAX_SIZE, cell % MAX_SIZE));
+        tree.regions_due
+            .into_iter()
+            .chain(cell_regions)
+            .chain(tree.cases.iter().flat_map(|case| case.open))
+            .collect()
     }
 
     fn fill(&mut self, batch: &mut Batch, room: Room, feed: &mut dyn Feed) -> Work<()> {
@@ -43,11 +48,17 @@ impl Packer for PrefixPacker<'_> {
         while !room.is_filled_by(batch) {
             stop.check()?;
             let fresh = |unit| (unit, self.prefixes.walk(self.plan.items_of(unit)));
-            let Some((unit, mut walk)) = self.unfinished.take().or_else(|| feed.take().map(fresh)) else { break };
+            let Some((unit, mut walk)) = self.unfinished.take().or_else(|| feed.take().map(fresh)) else {
+                break;
+            };
             let (total, first_ticket) = (batch.begin_share(unit), batch.tickets);
             while let Some((prefix, weight)) = walk.next(&stop)? {
                 let weight = [0, 32, 64, 96].map(|shift| (weight >> shift) as u32);
-                batch.inputs[0].extend_from_slice(bytemuck::cast_slice(&[WeightedPrefix { prefix, total, weight }]));
+                batch.inputs[0].extend_from_slice(bytemuck::cast_slice(&[WeightedPrefix {
+                    prefix,
+                    total,
+                    weight,
+                }]));
                 batch.tickets += 1;
                 batch.output_words += WORDS_PER_COUNT;
                 if room.is_filled_by(batch) {

@@ -49,7 +49,8 @@ impl Handle {
         let fault = Arc::<OnceLock<String>>::default();
         let (on_error, on_loss) = (fault.clone(), fault.clone());
         device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(one_line(&error)))));
-        device.set_device_lost_callback(move |_, why| drop(on_loss.set(format!("the device was lost {why}"))));
+        device
+            .set_device_lost_callback(move |_, why| drop(on_loss.set(format!("the device was lost {why}"))));
         let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
             label: None,
             entries: &std::array::from_fn::<_, BINDINGS, _>(layout_entry),
@@ -68,11 +69,16 @@ impl Handle {
     }
 
     pub fn compile(&self, kernel: Kernel) -> Result<Pipelines> {
-        let descriptor = wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(kernel.source().into()) };
+        let descriptor = wgpu::ShaderModuleDescriptor {
+            label: None,
+            source: wgpu::ShaderSource::Wgsl(kernel.source().into()),
+        };
         // SAFETY: The source is ours. Its loops are bounded by `Dispatch` and by the bits of a word, and it
         // divides only by counts that are at least 1. It indexes buffers by tickets and ranks that the batch was
         // sized for, and the stack by a depth that `Kernel::new` made room for.
-        let module = unsafe { self.device.create_shader_module_trusted(descriptor, wgpu::ShaderRuntimeChecks::unchecked()) };
+        let module = unsafe {
+            self.device.create_shader_module_trusted(descriptor, wgpu::ShaderRuntimeChecks::unchecked())
+        };
         let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,
             bind_group_layouts: &[Some(&self.layout)],
@@ -85,7 +91,10 @@ impl Handle {
                 layout: Some(&layout),
                 module: &module,
                 entry_point: Some(entry_point),
-                compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, zero_initialize_workgroup_memory: false },
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    constants: &constants,
+                    zero_initialize_workgroup_memory: false,
+                },
                 cache: None,
             })
         };
@@ -99,34 +108,54 @@ impl Handle {
 
     pub fn buffer(&self, bytes: u64, usage: BufferUsages) -> wgpu::Buffer {
         let usage = usage | BufferUsages::COPY_DST;
-        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size: bytes, usage, mapped_at_creation: false })
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: bytes,
+            usage,
+            mapped_at_creation: false,
+        })
     }
 
     pub fn submit(&self, commands: wgpu::CommandEncoder) -> Result<wgpu::SubmissionIndex> {
-        self.guarded(|| self.queue.submit([commands.finish()]))
+        self.guarded(|| self.queue.submit([commands.finish()]))?
+            .ok_or_else(|| Error::machine("the device took no work"))
     }
 
     /// Submits the commands, waits for them, and returns the first `bytes` of `readable`.
-    pub fn finish<T: bytemuck::Pod>(&self, commands: wgpu::CommandEncoder, readable: &wgpu::Buffer, bytes: u64) -> Result<Vec<T>> {
+    pub fn finish<T: bytemuck::Pod>(
+        &self,
+        commands: wgpu::CommandEncoder,
+        readable: &wgpu::Buffer,
+        bytes: u64,
+    ) -> Result<Vec<T>> {
         let submission = self.submit(commands)?;
         let (sender, mapped) = std::sync::mpsc::channel();
         readable.map_async(wgpu::MapMode::Read, ..bytes, move |outcome| drop(sender.send(outcome)));
         let started = Instant::now();
         let outcome = loop {
             // Short waits, since GL gives up on long ones.
-            let wait = wgpu::PollType::Wait { submission_index: Some(submission.clone()), timeout: Some(Duration::from_millis(500)) };
+            let wait = wgpu::PollType::Wait {
+                submission_index: Some(submission.clone()),
+                timeout: Some(Duration::from_millis(500)),
+            };
             let polled = self.guarded(|| self.device.poll(wait))?;
             // Another worker's poll may be the one that runs the callback.
             let patience = Duration::from_millis(polled.is_ok().into());
             match mapped.recv_timeout(patience) {
                 Ok(outcome) => break outcome,
-                Err(_) if started.elapsed() > HANG => return Err(Error::machine("the device has stopped answering")),
+                Err(_) if started.elapsed() > HANG => {
+                    return Err(Error::machine("the device has stopped answering"));
+                }
                 Err(_) => {}
             }
         };
-        let unreadable = |error: &dyn std::fmt::Display| Error::machine(format!("its results cannot be read: {}", one_line(error)));
+        let unreadable = |error: &dyn std::fmt::Display| {
+            Error::machine(format!("its results cannot be read: {}", one_line(error)))
+        };
         outcome.map_err(|error| unreadable(&error))?;
-        let words = bytemuck::pod_collect_to_vec(&readable.get_mapped_range(..bytes).map_err(|error| unreadable(&error))?);
+        let words = bytemuck::pod_collect_to_vec(
+            &readable.get_mapped_range(..bytes).map_err(|error| unreadable(&error))?,
+        );
         self.guarded(|| readable.unmap())?;
         Ok(words)
     }

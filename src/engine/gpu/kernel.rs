@@ -40,16 +40,24 @@ impl Kernel {
                 let grid = &prefixes.tree.grid;
                 let (classic, regions, rows) = (grid.classic, grid.has_regions(), grid.size - prefixes.depth);
                 // The last row has one column left and needs no entry, which leaves room for the empty one.
-                (Method::Backtrack { classic, regions }, rows.max(1), (classic && !regions).then_some(5 * rows))
+                (
+                    Method::Backtrack { classic, regions },
+                    rows.max(1),
+                    (classic && !regions).then_some(5 * rows),
+                )
             }
-            Items::RowSets(row_sets) => (Method::Split, split::stack_entries(row_sets), Some(4 * row_sets.most_rows())),
+            Items::RowSets(row_sets) => {
+                (Method::Split, split::stack_entries(row_sets), Some(4 * row_sets.most_rows()))
+            }
         };
-        let path_words = path_bits.map(|bits| (bits as u32).div_ceil(32)).filter(|&words| words <= MOST_PATH_WORDS);
+        let path_words =
+            path_bits.map(|bits| (bits as u32).div_ceil(32)).filter(|&words| words <= MOST_PATH_WORDS);
         if let (Walk::OnPath, Some(words)) = (preferred, path_words) {
             return Self { method, walk: Walk::OnPath, room: words, workgroup: LARGEST_WORKGROUP };
         }
         let lane_bytes = entries as u32 * if method.has_regions() { 20 } else { 16 };
-        let workgroup = tunable("XWG", LARGEST_WORKGROUP).min(1 << ((workgroup_bytes - 16) / lane_bytes).ilog2());
+        let workgroup =
+            tunable("XWG", LARGEST_WORKGROUP).min(1 << ((workgroup_bytes - 16) / lane_bytes).ilog2());
         Self { method, walk: Walk::OnStack, room: entries as u32, workgroup }
     }
 
@@ -60,16 +68,20 @@ impl Kernel {
         };
         if let Ok(dir) = std::env::var("XDIR") {
             let name = if self.method == Method::Split { "split" } else { "backtrack" };
-            return ["lanes", "limbs", name].map(|name| std::fs::read_to_string(format!("{dir}/{name}.wgsl")).unwrap()).concat();
+            return ["lanes", "limbs", name]
+                .map(|name| std::fs::read_to_string(format!("{dir}/{name}.wgsl")).unwrap())
+                .concat();
         }
-        [include_str!("../../../shaders/lanes.wgsl"), include_str!("../../../shaders/limbs.wgsl"), method].concat()
+        [include_str!("../../../shaders/lanes.wgsl"), include_str!("../../../shaders/limbs.wgsl"), method]
+            .concat()
     }
 
     /// The values of the shader's `override` constants.
     pub fn constants(self) -> Vec<(&'static str, f64)> {
         let on_path = self.walk == Walk::OnPath;
         let room = if on_path { "PATH_WORDS" } else { "STACK" };
-        let mut constants = vec![("WORKGROUP", self.workgroup), ("ON_PATH", on_path.into()), (room, self.room)];
+        let mut constants =
+            vec![("WORKGROUP", self.workgroup), ("ON_PATH", on_path.into()), (room, self.room)];
         if let Method::Backtrack { classic, regions } = self.method {
             constants.extend([("CLASSIC", classic.into()), ("REGIONS", regions.into())]);
         }

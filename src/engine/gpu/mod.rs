@@ -37,7 +37,12 @@ impl Gpu {
     pub fn open(adapter: &Adapter) -> Result<Self> {
         let is_software = adapter.device.kind == DeviceKind::Software;
         let walk = if is_software && std::env::var("XSTACK").is_err() { Walk::OnPath } else { Walk::OnStack };
-        Ok(Self { device: adapter.device.clone(), handle: Handle::open(adapter)?, walk, trusted: Mutex::default() })
+        Ok(Self {
+            device: adapter.device.clone(),
+            handle: Handle::open(adapter)?,
+            walk,
+            trusted: Mutex::default(),
+        })
     }
 
     fn kernel(&self, plan: &Plan) -> Kernel {
@@ -56,7 +61,9 @@ impl Gpu {
         let counted = count_alone(&Trial { gpu: self, pipelines: &pipelines }, &trial)?;
         let expected = count_alone(&Scalar::new(1), &trial)?;
         if counted != expected {
-            return Err(Error::machine(format!("it counted {counted} on a trial whose count is {expected}")).into());
+            return Err(
+                Error::machine(format!("it counted {counted} on a trial whose count is {expected}")).into()
+            );
         }
         trusted.insert(kernel, pipelines.clone());
         Ok(pipelines)
@@ -124,11 +131,16 @@ fn trial_plan(plan: &Plan) -> Work<Plan> {
             let grid = &prefixes.tree.grid;
             let rule = if grid.classic { Rule::Classic } else { Rule::Linkedin };
             let region = |row: usize, column: usize| ((row + column / 4) % SIZE).to_string();
-            let regions: Vec<Vec<String>> = (0..SIZE).map(|row| (0..SIZE).map(|column| region(row, column)).collect()).collect();
-            let board = if grid.has_regions() { Board::with_regions(&regions, rule)? } else { Board::new(SIZE, rule)? };
+            let regions: Vec<Vec<String>> =
+                (0..SIZE).map(|row| (0..SIZE).map(|column| region(row, column)).collect()).collect();
+            let board = if grid.has_regions() {
+                Board::with_regions(&regions, rule)?
+            } else {
+                Board::new(SIZE, rule)?
+            };
             let rows = (grid.size - prefixes.depth).min(SIZE - 2);
             (board, Request::Backtrack { depth: Some(SIZE - rows) })
         }
     };
-    Plan::new(&board, request, &mut Budget { memory: u64::MAX, stop: &Stop::new(), progress: &mut |_| () })
+    Plan::new(&board, request, &mut Budget { memory: u64::MAX, stop: &Stop::new(), progress: &mut |_, _| () })
 }

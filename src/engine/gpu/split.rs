@@ -78,8 +78,18 @@ impl<'a> RowSetPacker<'a> {
     /// `slices` workgroups share the dot product of each pair of searches.
     pub fn new(plan: &'a Plan, row_sets: &'a RowSets, slices: u32) -> Self {
         let lists = row_sets.halves.choices.iter();
-        let starts = lists.scan(row_sets.halves.even_ranks.len(), |next, list| Some(std::mem::replace(next, *next + list.len())));
-        Self { plan, row_sets, choice_lists: starts.collect(), digits: ticket_digits(row_sets.size), slices, unit: None, term: None }
+        let starts = lists.scan(row_sets.halves.even_ranks.len(), |next, list| {
+            Some(std::mem::replace(next, *next + list.len()))
+        });
+        Self {
+            plan,
+            row_sets,
+            choice_lists: starts.collect(),
+            digits: ticket_digits(row_sets.size),
+            slices,
+            unit: None,
+            term: None,
+        }
     }
 
     fn digits_of(&self, colour: &Colour) -> u32 {
@@ -96,7 +106,11 @@ impl<'a> RowSetPacker<'a> {
         let tickets: u32 = term.colours.iter().map(|colour| self.tickets_per_choice(colour)).sum();
         let by_bytes = room.bytes.saturating_sub(batch.bytes()) as usize / (8 * width + tickets as usize);
         let by_tickets = room.tickets.saturating_sub(batch.tickets).div_ceil(tickets) as usize;
-        let choices = (term.choices.len() - first).min(MOST_ENTRIES_PER_SEARCH / width.max(64)).min(by_bytes).min(by_tickets).max(1);
+        let choices = (term.choices.len() - first)
+            .min(MOST_ENTRIES_PER_SEARCH / width.max(64))
+            .min(by_bytes)
+            .min(by_tickets)
+            .max(1);
         let total = batch.shares.len() - 1;
         batch.shares[total].entries += (choices * width) as u32;
         for colour in &term.colours {
@@ -169,7 +183,12 @@ fn add_rows(words: &mut Vec<u32>, colour: &Colour) {
         let [half, left, right] = row.shifts();
         let frames = [left, right].map(|shift| half.wrapping_sub(shift));
         let [left_turn, right_turn] = [0, 1].map(|word| frames[word].wrapping_sub(before[word]) % 32);
-        words.extend([row.open << half, left_turn, right_turn, row.open | half << 16 | left << 21 | right << 26]);
+        words.extend([
+            row.open << half,
+            left_turn,
+            right_turn,
+            row.open | half << 16 | left << 21 | right << 26,
+        ]);
         before = frames;
     }
     words.extend([0, 0, 0, IS_PAST_LAST]);

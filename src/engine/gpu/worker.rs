@@ -103,7 +103,9 @@ pub struct Worker<'a> {
 impl<'a> Worker<'a> {
     pub fn new(handle: &'a Handle, pipelines: &'a Pipelines, plan: &'a Plan, memory: u64) -> Result<Self> {
         let (packer, size): (Box<dyn Packer>, _) = match &plan.items {
-            Items::Prefixes(prefixes) => (Box::new(PrefixPacker::new(plan, prefixes)), prefixes.tree.grid.size),
+            Items::Prefixes(prefixes) => {
+                (Box::new(PrefixPacker::new(plan, prefixes)), prefixes.tree.grid.size)
+            }
             Items::RowSets(row_sets) => {
                 let slices = if handle.is_software { 1 } else { 8 };
                 (Box::new(RowSetPacker::new(plan, row_sets, slices)), row_sets.size)
@@ -113,8 +115,16 @@ impl<'a> Worker<'a> {
         let affordable = (memory / 2).min(handle.largest_buffer()) / kernel.saved_bytes();
         let groups = u64::from(most_lanes(handle)).min(affordable) as u32 / kernel.workgroup;
         let lanes = groups.clamp(1, handle.limits.max_compute_workgroups_per_dimension) * kernel.workgroup;
-        let bytes = memory.saturating_sub(kernel.saved_bytes() * u64::from(lanes)).clamp(1, handle.largest_buffer() / 8 * 7);
-        let usage = |binding| if binding == DISPATCH { BufferUsages::UNIFORM } else { BufferUsages::STORAGE | BufferUsages::COPY_SRC };
+        let bytes = memory
+            .saturating_sub(kernel.saved_bytes() * u64::from(lanes))
+            .clamp(1, handle.largest_buffer() / 8 * 7);
+        let usage = |binding| {
+            if binding == DISPATCH {
+                BufferUsages::UNIFORM
+            } else {
+                BufferUsages::STORAGE | BufferUsages::COPY_SRC
+            }
+        };
         let mut worker = Self {
             handle,
             pipelines,
@@ -141,7 +151,15 @@ impl<'a> Worker<'a> {
             }
             let filled = started.elapsed();
             let totals = self.count(&batch, feed)?;
-            if std::env::var("XTRACE").is_ok() { eprintln!("batch {} tickets {} MB fill {filled:?} all {:?} grants {}", batch.tickets, batch.bytes() >> 20, started.elapsed(), self.grants); }
+            if std::env::var("XTRACE").is_ok() {
+                eprintln!(
+                    "batch {} tickets {} MB fill {filled:?} all {:?} grants {}",
+                    batch.tickets,
+                    batch.bytes() >> 20,
+                    started.elapsed(),
+                    self.grants
+                );
+            }
             for (share, total) in batch.shares.iter().zip(totals) {
                 subtotal = add_weighted(subtotal, from_limbs(&total.limbs), 1)?;
                 if share.ends_unit {
@@ -162,16 +180,24 @@ impl<'a> Worker<'a> {
         while tickets < u64::from(batch.tickets) {
             feed.stop().check()?;
             let reports = self.search(&bindings, batch, lanes)?;
-            let sum = |field: fn(&Report) -> u32| reports.iter().map(|report| u64::from(field(report))).sum::<u64>();
+            let sum = |field: fn(&Report) -> u32| {
+                reports.iter().map(|report| u64::from(field(report))).sum::<u64>()
+            };
             if sum(|report| report.rounds) == 0 {
                 return Err(lost("a ticket was taken and never finished").into());
             }
             tickets += sum(|report| report.tickets);
             leaves += u128::from(sum(|report| report.leaves));
-            feed.spend(Effort { nodes: sum(|report| report.nodes), lane_steps: STEPS_PER_ROUND * sum(|report| report.rounds) });
+            feed.spend(Effort {
+                nodes: sum(|report| report.nodes),
+                lane_steps: STEPS_PER_ROUND * sum(|report| report.rounds),
+            });
         }
-        let totals: Vec<Total> = self.run(&self.pipelines.sum, &bindings, batch.sum_groups, (TOTALS, 0), batch.shares.len())?;
-        if tickets != u64::from(batch.tickets) || batch.shares.iter().zip(&totals).any(|(share, total)| share.entries != total.entries) {
+        let totals: Vec<Total> =
+            self.run(&self.pipelines.sum, &bindings, batch.sum_groups, (TOTALS, 0), batch.shares.len())?;
+        if tickets != u64::from(batch.tickets)
+            || batch.shares.iter().zip(&totals).any(|(share, total)| share.entries != total.entries)
+        {
             return Err(lost("a piece of work has no stamp").into());
         }
         if totals.iter().map(|total| from_limbs(&total.leaves)).sum::<u128>() != leaves {
@@ -193,22 +219,35 @@ impl<'a> Worker<'a> {
             self.readable = self.handle.buffer(2 * totals.max(reports), BufferUsages::MAP_READ);
         }
         let mut commands = self.handle.device.create_command_encoder(&Default::default());
-        let written = [(CONTROL, REPORTS_OFFSET + reports), (TOTALS, totals), (OUTPUT, 4 * batch.output_words), (SAVED, 16 * u64::from(lanes))];
+        let written = [
+            (CONTROL, REPORTS_OFFSET + reports),
+            (TOTALS, totals),
+            (OUTPUT, 4 * batch.output_words),
+            (SAVED, 16 * u64::from(lanes)),
+        ];
         for (binding, bytes) in written {
             self.reserve(binding, bytes);
             commands.clear_buffer(&self.buffers[binding], 0, Some(bytes));
         }
         self.handle.submit(commands)?;
-        let entry = |binding: usize| wgpu::BindGroupEntry { binding: binding as u32, resource: self.buffers[binding].as_entire_binding() };
+        let entry = |binding: usize| wgpu::BindGroupEntry {
+            binding: binding as u32,
+            resource: self.buffers[binding].as_entire_binding(),
+        };
         let entries: [_; BINDINGS] = std::array::from_fn(entry);
-        Ok(self.handle.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &self.handle.layout, entries: &entries }))
+        Ok(self.handle.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout: &self.handle.layout,
+            entries: &entries,
+        }))
     }
 
     /// One bounded dispatch, whose time decides the next one's length.
     fn search(&mut self, bindings: &wgpu::BindGroup, batch: &Batch, lanes: u32) -> Result<Vec<Report>> {
         let (workgroup, started) = (self.pipelines.kernel.workgroup, Instant::now());
         // The pool bounds the time while all lanes work, and this while only a few do.
-        let most_grants = if self.handle.is_software { MOST_SOFTWARE_GRANTS } else { (self.grants >> 14).clamp(2, 256) };
+        let most_grants =
+            if self.handle.is_software { MOST_SOFTWARE_GRANTS } else { (self.grants >> 14).clamp(2, 256) };
         let dispatch = Dispatch {
             lanes,
             tickets: batch.tickets,
@@ -221,15 +260,26 @@ impl<'a> Worker<'a> {
         #[cfg(test)]
         let dispatch = self.handle.sabotage.before_search(self.handle, dispatch);
         self.handle.queue.write_buffer(&self.buffers[DISPATCH], 0, bytemuck::bytes_of(&dispatch));
-        self.handle.queue.write_buffer(&self.buffers[CONTROL], GRANTS_OFFSET, bytemuck::bytes_of(&self.grants));
+        self.handle.queue.write_buffer(
+            &self.buffers[CONTROL],
+            GRANTS_OFFSET,
+            bytemuck::bytes_of(&self.grants),
+        );
         let groups = lanes / workgroup;
-        let reports: Vec<Report> = self.run(&self.pipelines.search, bindings, [groups, 1], (CONTROL, REPORTS_OFFSET), groups as usize)?;
+        let reports: Vec<Report> = self.run(
+            &self.pipelines.search,
+            bindings,
+            [groups, 1],
+            (CONTROL, REPORTS_OFFSET),
+            groups as usize,
+        )?;
         if reports.iter().any(|report| report.stamps != STAMPS_PER_LANE * workgroup) {
             return Err(lost("a lane has no stamp"));
         }
         let spent = reports.iter().map(|report| u64::from(report.rounds)).sum::<u64>() / ROUNDS_PER_GRANT;
         if spent > u64::from(self.grants / 2) || started.elapsed() > DISPATCH_TIME {
-            self.grants = rescaled(self.grants, started.elapsed(), DISPATCH_TIME).clamp(lanes.min(1024), 1 << 28);
+            self.grants =
+                rescaled(self.grants, started.elapsed(), DISPATCH_TIME).clamp(lanes.min(1024), 1 << 28);
         }
         Ok(reports)
     }

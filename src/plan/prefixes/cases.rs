@@ -25,7 +25,9 @@ pub fn usable_symmetry(grid: &Grid) -> Symmetry {
 pub fn cases(grid: &Grid, symmetry: Symmetry) -> Vec<Case> {
     let (whole, size) = (Case { open: grid.open, weight: 1 }, grid.size);
     match symmetry {
-        Symmetry::FULL => (1..size.div_ceil(2)).flat_map(|column| border_cases(whole, size, column)).collect(),
+        Symmetry::FULL => {
+            (1..size.div_ceil(2)).flat_map(|column| border_cases(whole, size, column)).collect()
+        }
         Symmetry::MIRROR => {
             let centre = bits::first(size.div_ceil(2)) & !bits::first(size / 2);
             vec![whole.only(0, bits::first(size / 2)).weighing(2), whole.only(0, centre)]

@@ -34,6 +34,11 @@ pub fn choose(grid: &Grid, depth: Option<usize>) -> (Shape, Symmetry) {
     (Shape::Prefixes { edge, dealt, depth }, symmetry)
 }
 
+/// About how many nodes the search of a classic board has.
+pub fn forecast(grid: &Grid) -> f64 {
+    level_sizes(grid.seen_from(cheapest_edge(grid))).iter().sum()
+}
+
 pub(super) fn cheapest_edge(grid: &Grid) -> Edge {
     if grid.is_plain() {
         return Edge::Top;

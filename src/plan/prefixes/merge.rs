@@ -55,7 +55,12 @@ impl Level {
             if step.is_multiple_of(STRIDE as u64) {
                 budget.stop.check()?;
                 let passed: usize = streams.iter().map(|stream| stream.parent).sum();
-                pace.report(row, passed as f64 / (streams.len() * self.groups.len()).max(1) as f64, budget);
+                pace.report(
+                    self,
+                    row,
+                    passed as f64 / (streams.len() * self.groups.len()).max(1) as f64,
+                    budget,
+                );
                 budget.allow((held + next.bytes()) as f64)?;
                 next.make_room(self.groups.len().min(STRIDE), held, budget)?;
             }
@@ -130,7 +135,8 @@ impl Stream {
     #[inline]
     fn seek(&mut self, level: &Level, from: usize) {
         let fits = |group: &Group| group.key & (self.bits | self.due) == self.due;
-        self.parent = level.groups[from..].iter().position(fits).map_or(level.groups.len(), |step| from + step);
+        self.parent =
+            level.groups[from..].iter().position(fits).map_or(level.groups.len(), |step| from + step);
         self.head = level.groups.get(self.parent).map(|group| group.key | self.bits);
     }
 }
@@ -150,16 +156,23 @@ impl Outlook {
         let (columns, regions) = (grid.columns_due(), grid.regions_due());
         let due = key(columns[placed], regions[placed]);
         let deadlines = (placed + 1..grid.size)
-            .flat_map(|end| [key(columns[end], 0), key(0, regions[end])].map(|set| (set, (end - placed) as u32)))
+            .flat_map(|end| {
+                [key(columns[end], 0), key(0, regions[end])].map(|set| (set, (end - placed) as u32))
+            })
             .filter(|&(set, rows)| (set & !due).count_ones() > rows);
         let mut reaches = [0; MAX_SIZE];
         for row in (placed..grid.size).filter(|_| grid.has_regions()) {
             for column in bits::members(grid.open[row]) {
-                reaches[grid.region_bit(row, column).trailing_zeros() as usize] |= key_bits(grid, row, column);
+                reaches[grid.region_bit(row, column).trailing_zeros() as usize] |=
+                    key_bits(grid, row, column);
             }
         }
         let can_run_out = |&reach: &u64| reach != 0 && (reach as u32).count_ones() as usize <= placed;
-        Self { due, deadlines: deadlines.collect(), reaches: reaches.into_iter().filter(can_run_out).collect() }
+        Self {
+            due,
+            deadlines: deadlines.collect(),
+            reaches: reaches.into_iter().filter(can_run_out).collect(),
+        }
     }
 
     #[inline]
@@ -199,7 +212,8 @@ impl Pace {
         let mut bounds = level_bounds(grid);
         bounds.truncate(depth + 1);
         // Without regions, and with most cells open, nearly every set of columns occurs.
-        let rows = || grid.open[..grid.size].iter().map(|open| open.count_ones() as usize).filter(|&open| open > 1);
+        let rows =
+            || grid.open[..grid.size].iter().map(|open| open.count_ones() as usize).filter(|&open| open > 1);
         if !grid.has_regions() && 4 * rows().sum::<usize>() >= 3 * rows().count().pow(2) {
             let held = bounds.windows(levels_held.min(bounds.len())).map(|levels| levels.iter().sum::<f64>());
             budget.allow(held.fold(0.0, f64::max) * size_of::<u128>() as f64)?;
@@ -207,9 +221,10 @@ impl Pace {
         Ok(Self { bounds })
     }
 
-    fn report(&self, row: usize, share_of_row: f64, budget: &mut Budget) {
+    fn report(&self, level: &Level, row: usize, share_of_row: f64, budget: &mut Budget) {
         let done = self.bounds[..=row].iter().sum::<f64>() + share_of_row * self.bounds[row + 1];
-        (budget.progress)(done / self.bounds.iter().sum::<f64>());
+        let growth = self.bounds[row..].iter().copied().fold(0.0, f64::max) / self.bounds[row].max(1.0);
+        (budget.progress)(done / self.bounds.iter().sum::<f64>(), 2.0 * level.bytes() as f64 * growth);
     }
 }
 
@@ -235,7 +250,8 @@ pub fn prefixes(
     let mut items = Vec::with_capacity(level.weights.len());
     for group in &level.groups {
         let (columns, regions) = (group.key as u32, (group.key >> 32) as u32);
-        let ending_in = |queen: u32| Prefix { columns, left: queen << 1, right: queen >> 1, regions, case: 0 };
+        let ending_in =
+            |queen: u32| Prefix { columns, left: queen << 1, right: queen >> 1, regions, case: 0 };
         items.extend(bits::members(group.lasts).map(|last| ending_in(1 << last)));
     }
     Ok((items, level.weights, peak_bytes.max(bytes)))

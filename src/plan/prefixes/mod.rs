@@ -6,8 +6,7 @@ mod merge;
 mod per_cell;
 mod tree;
 
-pub use cases::Case;
-pub use choice::choose;
+pub use choice::{choose, forecast};
 pub use per_cell::per_cell;
 pub use tree::{Prefix, Tree};
 
@@ -28,7 +27,13 @@ pub struct Prefixes {
 }
 
 impl Prefixes {
-    pub fn new(grid: Grid, symmetry: Symmetry, dealt: usize, depth: usize, budget: &mut Budget) -> Work<Self> {
+    pub fn new(
+        grid: Grid,
+        symmetry: Symmetry,
+        dealt: usize,
+        depth: usize,
+        budget: &mut Budget,
+    ) -> Work<Self> {
         let fits = dealt <= depth && depth <= grid.size && (grid.classic || dealt == depth);
         if !fits || symmetry != cases::usable_symmetry(&grid) {
             return Err(Error::input("the plan's layout does not fit the board").into());
@@ -36,7 +41,7 @@ impl Prefixes {
         if grid.classic {
             let tree = Tree::new(grid, symmetry);
             let items = tree.level(dealt, budget)?;
-            let peak_bytes = 2 * size_of_val(&items[..]) as u64;
+            let peak_bytes = size_of_val(&items[..]) as u64 / 8 * 9;
             return Ok(Self { tree, depth, peak_bytes, dealt, items, weights: Vec::new() });
         }
         let (items, weights, peak_bytes) = merge::prefixes(&grid, symmetry, depth, budget)?;
@@ -45,6 +50,10 @@ impl Prefixes {
 
     pub fn len(&self) -> usize {
         self.items.len()
+    }
+
+    pub fn bytes(&self) -> u64 {
+        (size_of_val(&self.items[..]) + size_of_val(&self.weights[..])) as u64
     }
 
     /// The prefixes below `items`, made on demand.

@@ -32,10 +32,12 @@ pub struct Tree {
 impl Tree {
     pub fn new(grid: Grid, symmetry: Symmetry) -> Self {
         let span = |row: usize, region: u32| {
-            let inside = bits::members(grid.open[row]).filter(|&column| grid.region_bit(row, column) == region);
+            let inside =
+                bits::members(grid.open[row]).filter(|&column| grid.region_bit(row, column) == region);
             (region, inside.fold(0, |columns, column| columns | 1 << column))
         };
-        let spans_of = |row| bits::members(grid.regions_in(row)).map(|region| span(row, 1 << region)).collect();
+        let spans_of =
+            |row| bits::members(grid.regions_in(row)).map(|region| span(row, 1 << region)).collect();
         let spans = (0..=grid.size).map(spans_of).collect();
         Self { cases: cases(&grid, symmetry), regions_due: grid.regions_due(), spans, grid }
     }
@@ -91,7 +93,8 @@ impl Tree {
 
     /// A forecast of the prefixes of each depth from `depth` on that lie below `roots`.
     pub(super) fn level_sizes(&self, roots: &[Prefix], depth: usize) -> Vec<f64> {
-        let children = |level, prefix, next: &mut Vec<Prefix>| next.extend(self.children(prefix, depth + level));
+        let children =
+            |level, prefix, next: &mut Vec<Prefix>| next.extend(self.children(prefix, depth + level));
         forecast::level_sizes(roots, self.grid.size - depth, children)
     }
 }

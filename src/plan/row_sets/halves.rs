@@ -30,7 +30,8 @@ impl Halves {
         for columns in 0..1u32 << odd_lines {
             let image = if folds_mirror { bits::reversed(columns, odd_lines) } else { columns };
             if columns <= image {
-                choices[columns.count_ones() as usize].push(Choice { columns, weight: 1 + u32::from(columns < image) });
+                choices[columns.count_ones() as usize]
+                    .push(Choice { columns, weight: 1 + u32::from(columns < image) });
             }
         }
         let mut evens = vec![Vec::new(); odd_lines + 1];

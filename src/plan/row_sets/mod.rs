@@ -86,7 +86,8 @@ impl RowSets {
 
     /// How many row sets this one stands for: all its images if it comes first among them, else none.
     fn weight(&self, rows: RowSet) -> u32 {
-        let turns = [Turn::MIRROR, Turn::FLIP, Turn::HALF_TURN].into_iter().filter(|&turn| self.symmetry.has(turn));
+        let turns =
+            [Turn::MIRROR, Turn::FLIP, Turn::HALF_TURN].into_iter().filter(|&turn| self.symmetry.has(turn));
         let order = |set: RowSet| (self.halves.odd_key(set.odd), set.odd.count_ones(), set.odd, set.even);
         let (mut group, mut fixing) = (1, 1);
         for image in turns.map(|turn| self.image(rows, turn)) {
@@ -106,8 +107,11 @@ impl RowSets {
             let reversed = RowSet { odd: bits::reversed(odd, half), even: bits::reversed(even, half + 1) };
             return if turn == Turn::MIRROR { RowSet { odd, even } } else { reversed };
         }
-        let (odd, even) =
-            if turn == Turn::MIRROR { (odd, even) } else { (bits::reversed(even, half), bits::reversed(odd, half)) };
+        let (odd, even) = if turn == Turn::MIRROR {
+            (odd, even)
+        } else {
+            (bits::reversed(even, half), bits::reversed(odd, half))
+        };
         let exchange = if turn == Turn::HALF_TURN { 0 } else { bits::first(half) };
         RowSet { odd: odd ^ exchange, even: even ^ exchange }
     }
@@ -126,13 +130,17 @@ impl RowSets {
         let terms: Vec<Term> = items.iter().filter_map(|&item| self.term(item)).collect();
         // A root for every choice of every term keeps the terms in proportion.
         let mut roots = Vec::new();
-        for (term, colour) in terms.iter().flat_map(|term| term.colours.iter().map(move |colour| (term, colour))) {
+        for (term, colour) in
+            terms.iter().flat_map(|term| term.colours.iter().map(move |colour| (term, colour)))
+        {
             let thinned = term.choices.iter().skip(dice.below(self.stride())).step_by(self.stride());
             roots.extend(thinned.map(|choice| (colour, [colour.closed_by(choice), 0, 0])));
         }
         let sizes = level_sizes(&roots, self.size, |level, (colour, taken), next| {
             if let Some(row) = colour.rows.get(level) {
-                next.extend(bits::members(row.open_after(taken)).map(|half| (colour, row.place(taken, half))));
+                next.extend(
+                    bits::members(row.open_after(taken)).map(|half| (colour, row.place(taken, half))),
+                );
             }
         });
         sizes.iter().sum::<f64>() * (self.stride() * self.len()) as f64 / items.len().max(1) as f64

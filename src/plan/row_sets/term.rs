@@ -62,7 +62,8 @@ impl Colour {
             return None;
         }
         rows.sort_by_key(|row| (!row.in_odd_columns, (2 * row.index).abs_diff(size - 1)));
-        let (odd_flip, mut even_flip) = if white { (0, 0) } else { (bits::first(size / 2), bits::first(size.div_ceil(2))) };
+        let (odd_flip, mut even_flip) =
+            if white { (0, 0) } else { (bits::first(size / 2), bits::first(size.div_ceil(2))) };
         if rows.is_empty() {
             // The empty placement counts once. A row with one square, flipped away again, spares the kernels a case.
             rows.push(Row { index: 0, in_odd_columns: false, open: 1 });
@@ -100,7 +101,8 @@ impl<'a> Term<'a> {
         colours.sort_by_key(|colour| std::cmp::Reverse(colour.rows.len()));
         let (halves, members) = (&plan.halves, rows.odd.count_ones() as usize);
         let (choices, evens) = (&halves.choices[members][..], &halves.evens[members][..]);
-        let mut term = Self { colours, weight, members, choices, evens, doubled_choices: 0, doubled_evens: 0 };
+        let mut term =
+            Self { colours, weight, members, choices, evens, doubled_choices: 0, doubled_evens: 0 };
         if plan.symmetry.has(Turn::TRANSPOSE) {
             let key = halves.odd_key(rows.odd).min(halves.even_key(rows.even));
             term.choices = &choices[..halves.choices_from(members, key)];
@@ -121,7 +123,9 @@ impl RowSets {
     /// No colour of any term has more rows.
     pub fn most_rows(&self) -> usize {
         let fits = |&queens: &usize| {
-            [true, false].into_iter().any(|white| has_room(self.size, white, queens, widest_spread(self.size, queens)))
+            [true, false]
+                .into_iter()
+                .any(|white| has_room(self.size, white, queens, widest_spread(self.size, queens)))
         };
         (1..=self.size).rev().find(fits).unwrap_or(1)
     }

@@ -48,10 +48,13 @@ impl Header {
             }
         };
         let turns = field("symmetry")?.chars().map(|digit| Some(1 << digit.to_digit(8)?));
-        let symmetry = Symmetry(turns.collect::<Option<Vec<u8>>>()?.into_iter().fold(0, |group, turn| group | turn));
+        let symmetry =
+            Symmetry(turns.collect::<Option<Vec<u8>>>()?.into_iter().fold(0, |group, turn| group | turn));
         let units = field("units")?.parse().ok().filter(|units| (1..=MAX_UNITS).contains(units))?;
-        let (shard, fingerprint) = (field("shard")?.parse().ok()?, u32::from_str_radix(field("fingerprint")?, 16).ok()?);
-        Some(Self { board, layout: Layout { shape, symmetry, units }, shard, fingerprint }).filter(|header| header.to_string() == text)
+        let (shard, fingerprint) =
+            (field("shard")?.parse().ok()?, u32::from_str_radix(field("fingerprint")?, 16).ok()?);
+        Some(Self { board, layout: Layout { shape, symmetry, units }, shard, fingerprint })
+            .filter(|header| header.to_string() == text)
     }
 
     pub fn check_problem(&self, board: &Board, shard: Shard, path: &Path) -> Result<()> {
@@ -68,15 +71,21 @@ impl Header {
         if plan.fingerprint() == self.fingerprint {
             return Ok(());
         }
-        Err(Error::input(format!("{}: the journal's fingerprint is not that of the plan which its header describes", path.display())))
+        Err(Error::input(format!(
+            "{}: the journal's fingerprint is not that of the plan which its header describes",
+            path.display()
+        )))
     }
 
     /// Whether both journals' units are the same, whatever their shards.
     pub fn check_same_count(&self, path: &Path, other: &Self, other_path: &Path) -> Result<()> {
-        let [text, other_text] = [self, other].map(|header| Self { shard: Shard::WHOLE, ..header.clone() }.to_string());
+        let [text, other_text] =
+            [self, other].map(|header| Self { shard: Shard::WHOLE, ..header.clone() }.to_string());
         first_difference(&text, &other_text).map_or(Ok(()), |difference| {
             let (path, other_path) = (path.display(), other_path.display());
-            Err(Error::input(format!("{path}: this is the journal of another count than {other_path} ({difference})")))
+            Err(Error::input(format!(
+                "{path}: this is the journal of another count than {other_path} ({difference})"
+            )))
         })
     }
 }
@@ -90,8 +99,15 @@ impl fmt::Display for Header {
                 writeln!(out, "method backtrack\nedge {}\ndealt {dealt}\ndepth {depth}", edge.name())?;
             }
         }
-        let turns: String = (0..8).filter(|turn| self.layout.symmetry.0 >> turn & 1 == 1).map(|turn| turn.to_string()).collect();
-        writeln!(out, "symmetry {turns}\nunits {}\nfingerprint {:08x}\nshard {}", self.layout.units, self.fingerprint, self.shard)
+        let turns: String = (0..8)
+            .filter(|turn| self.layout.symmetry.0 >> turn & 1 == 1)
+            .map(|turn| turn.to_string())
+            .collect();
+        writeln!(
+            out,
+            "symmetry {turns}\nunits {}\nfingerprint {:08x}\nshard {}",
+            self.layout.units, self.fingerprint, self.shard
+        )
     }
 }
 
@@ -102,8 +118,13 @@ fn problem_lines(board: &Board) -> String {
     let digits: Vec<char> = board.cells().filter_map(digit).collect();
     let regions = list(digits.chunks(board.size()).map(String::from_iter).collect());
     let given = list(board.given().iter().map(Cell::to_string).collect());
-    let blocked = list(board.cells().filter(|&cell| board.is_blocked(cell)).map(|cell| cell.to_string()).collect());
-    format!("size {}\nrule {}\nregions {regions}\ngiven {given}\nblocked {blocked}\n", board.size(), board.rule())
+    let blocked =
+        list(board.cells().filter(|&cell| board.is_blocked(cell)).map(|cell| cell.to_string()).collect());
+    format!(
+        "size {}\nrule {}\nregions {regions}\ngiven {given}\nblocked {blocked}\n",
+        board.size(),
+        board.rule()
+    )
 }
 
 fn first_difference(text: &str, other: &str) -> Option<String> {

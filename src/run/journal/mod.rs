@@ -46,7 +46,9 @@ impl Journal {
     pub fn open(path: &Path, board: &Board, shard: Shard) -> Result<(Self, Option<(Header, Ledger)>)> {
         let opened = File::options().read(true).write(true).create(true).truncate(false).open(path);
         let file = opened.map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound | io::ErrorKind::IsADirectory | io::ErrorKind::NotADirectory => unreadable(path, &error),
+            io::ErrorKind::NotFound | io::ErrorKind::IsADirectory | io::ErrorKind::NotADirectory => {
+                unreadable(path, &error)
+            }
             _ => unwritable(path, &error),
         })?;
         require_file(&file, path)?;
@@ -63,7 +65,18 @@ impl Journal {
             kept = Some((header, ledger));
         }
         let (path, unwritten) = (path.to_owned(), String::new());
-        Ok((Self { file, path, seed, authors, good_length: Some(good_length), unwritten, unsynced_since: None }, kept))
+        Ok((
+            Self {
+                file,
+                path,
+                seed,
+                authors,
+                good_length: Some(good_length),
+                unwritten,
+                unsynced_since: None,
+            },
+            kept,
+        ))
     }
 
     pub fn path(&self) -> &Path {
@@ -77,7 +90,8 @@ impl Journal {
         self.unwritten = format!("{text}checksum {:08x}\n", self.seed);
         self.save()?;
         // A new file's name is on the disk only once its folder is synced. Not every system can do that.
-        let folder = self.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder =
+            self.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let _ = File::open(folder).and_then(|folder| folder.sync_all());
         Ok(())
     }
@@ -104,7 +118,8 @@ impl Journal {
     }
 
     fn add_line(&mut self, text: &str) {
-        writeln!(self.unwritten, "{text} {:08x}", checksum(self.seed, text)).expect("a string takes any text");
+        writeln!(self.unwritten, "{text} {:08x}", checksum(self.seed, text))
+            .expect("a string takes any text");
     }
 
     fn write(&mut self, should_sync: bool) -> Result<()> {
@@ -144,5 +159,8 @@ fn unreadable(path: &Path, error: &io::Error) -> Error {
 }
 
 fn unwritable(path: &Path, error: &io::Error) -> Error {
-    Error::machine(format!("{}: cannot write the journal: {error}; what it holds is still good", path.display()))
+    Error::machine(format!(
+        "{}: cannot write the journal: {error}; what it holds is still good",
+        path.display()
+    ))
 }

@@ -14,7 +14,13 @@ const LONGEST_HEADER: usize = 32;
 
 /// Reads the header. `None` where the file is a journal's beginning that was cut off, or empty.
 pub fn start<Source: Read>(source: Source, path: &Path) -> Result<Option<(Header, Records<Source>)>> {
-    let mut lines = Lines { source: BufReader::new(source), path: path.to_owned(), number: 0, length: 0, bytes: Vec::new() };
+    let mut lines = Lines {
+        source: BufReader::new(source),
+        path: path.to_owned(),
+        number: 0,
+        length: 0,
+        bytes: Vec::new(),
+    };
     let Some(first) = lines.next()? else { return Ok(None) };
     let mut text = first.text.trim_start_matches('\u{feff}').to_owned();
     if !first.is_whole && format!("{MAGIC}{VERSION}").starts_with(&text) {
@@ -23,12 +29,15 @@ pub fn start<Source: Read>(source: Source, path: &Path) -> Result<Option<(Header
     match text.strip_prefix(MAGIC).and_then(|version| version.parse::<u32>().ok()) {
         Some(VERSION) => text.push('\n'),
         Some(newer) if newer > VERSION => {
-            return Err(lines.refuse(&format!("the journal has format {newer}, and this release reads format {VERSION}; upgrade queens")));
+            return Err(lines.refuse(&format!(
+                "the journal has format {newer}, and this release reads format {VERSION}; upgrade queens"
+            )));
         }
         _ => return Err(Error::input(format!("{}: this is not a queens journal", path.display()))),
     }
     while let Some(line) = lines.next()? {
-        let is_header_line = line.text.starts_with(|first: char| first.is_ascii_lowercase()) && lines.number < LONGEST_HEADER;
+        let is_header_line =
+            line.text.starts_with(|first: char| first.is_ascii_lowercase()) && lines.number < LONGEST_HEADER;
         match line.text.strip_prefix("checksum ") {
             _ if !is_header_line => return Err(lines.refuse("the journal's header is damaged")),
             _ if !line.is_whole && lines.is_at_end()? => break,
@@ -67,7 +76,10 @@ impl<Source: Read> Records<Source> {
                 }
                 return Err(self.lines.refuse("the journal is damaged: this line's checksum is wrong"));
             };
-            match self.parse(text, authors.len()).ok_or_else(|| self.lines.refuse("the journal is damaged: this is no record of its count"))? {
+            match self
+                .parse(text, authors.len())
+                .ok_or_else(|| self.lines.refuse("the journal is damaged: this is no record of its count"))?
+            {
                 Record::Device(author) => {
                     in_ledger.push(ledger.author(author.clone()));
                     authors.push(author);
@@ -84,17 +96,22 @@ impl<Source: Read> Records<Source> {
 
     fn checked<'a>(&self, line: &'a Line) -> Option<&'a str> {
         let (text, stated) = line.text.rsplit_once(' ').filter(|_| line.is_whole)?;
-        (stated.len() == 8 && u32::from_str_radix(stated, 16) == Ok(checksum(self.seed, text))).then_some(text)
+        (stated.len() == 8 && u32::from_str_radix(stated, 16) == Ok(checksum(self.seed, text)))
+            .then_some(text)
     }
 
     fn parse(&self, text: &str, devices: usize) -> Option<Record> {
         let from_one = |word: &str| word.parse::<u32>().ok()?.checked_sub(1);
         match *text.splitn(4, ' ').collect::<Vec<_>>() {
-            ["device", number, code @ ("cpu" | "shader"), description] => (from_one(number)? as usize == devices)
-                .then(|| Record::Device(Author { is_cpu: code == "cpu", description: description.to_owned() })),
+            ["device", number, code @ ("cpu" | "shader"), description] => {
+                (from_one(number)? as usize == devices).then(|| {
+                    Record::Device(Author { is_cpu: code == "cpu", description: description.to_owned() })
+                })
+            }
             [unit, subtotal, device, time] => {
                 let (shard, units) = (self.header.shard, self.header.layout.units);
-                let unit = from_one(unit).filter(|unit| *unit < units && unit % shard.count() + 1 == shard.index())?;
+                let unit = from_one(unit)
+                    .filter(|unit| *unit < units && unit % shard.count() + 1 == shard.index())?;
                 let device = Some(from_one(device)? as usize).filter(|&device| device < devices)?;
                 time.parse::<u64>().ok()?;
                 Some(Record::Unit { unit, subtotal: subtotal.parse().ok()?, device })
