@@ -1,6 +1,7 @@
 //! The command line: one file a command, which parses, calls the library and prints.
 
 mod batch;
+mod bench;
 mod check;
 mod console;
 mod count;
@@ -49,6 +50,8 @@ enum Command {
     Check(check::CheckArgs),
     /// List the devices that can count
     Devices(devices::DevicesArgs),
+    /// Time every device and method beside a textbook counter
+    Bench(bench::BenchArgs),
     /// Say how much time and memory a count would take
     Estimate(estimate::EstimateArgs),
     /// Add up journals, or list the shards that are missing
@@ -66,6 +69,7 @@ impl Command {
         match self {
             Self::Count(args) => args.run(console),
             Self::Devices(args) => args.run(console),
+            Self::Bench(args) => args.run(console),
             Self::Estimate(args) => args.run(console),
             Self::Merge(args) => args.run(console),
             Self::Completions(args) => args.run(Cli::command()),

@@ -1,7 +1,7 @@
 //! Times, sizes and large numbers, as people say them.
 
 /// Three significant digits, or whole numbers from 100 on.
-fn rounded(number: f64) -> String {
+pub fn rounded(number: f64) -> String {
     let decimals = [100.0, 10.0].into_iter().filter(|&bound| number < bound).count();
     if number < 1e7 { format!("{number:.decimals$}") } else { format!("{number:.1e}") }
 }
