@@ -48,7 +48,7 @@ pub struct Table<'a> {
     modulus: Modulus,
     stop: &'a Stop,
     /// For each pattern, a count for each number of kings behind it. Counts that would make too many kings
-    /// with the pattern's own are neither kept up nor read.
+    /// with the pattern's own mean nothing, and are never read.
     counts: Vec<u64>,
 }
 
@@ -176,19 +176,24 @@ impl Sweep<'_> {
     }
 
     fn step(&self, empty: &mut [u64], taken: &mut [u64], slot: usize, high: u64) {
-        let far_corner = if self.rightwards { 1 << slot << 2 } else { 1 << slot >> 2 };
-        let is_open = self.open >> slot & 1 == 1;
-        let pairs = empty.chunks_exact_mut(self.width).zip(taken.chunks_exact_mut(self.width));
-        for (low, (empty, taken)) in patterns().zip(pairs) {
-            let others = high | low;
-            let live = self.width.saturating_sub(others.count_ones() as usize);
-            let kept = if is_open && others & far_corner == 0 { u64::MAX } else { 0 };
-            let mut one_king_fewer = 0;
-            for (empty, taken) in empty[..live].iter_mut().zip(&mut taken[..live]) {
-                let left_behind = std::mem::replace(&mut one_king_fewer, *taken);
-                *taken = *empty & kept;
-                *empty = self.modulus.add(*empty, left_behind);
-            }
+        // The pairs that may take a king come first, as the far corner is in `high` or the top slot below.
+        let free_pairs = match (self.rightwards, slot) {
+            _ if self.open >> slot & 1 == 0 => 0,
+            (true, _) if high >> slot >> 2 & 1 == 1 => 0,
+            (true, _) => PATTERNS[slot.saturating_sub(1)],
+            (false, _) => PATTERNS[slot.saturating_sub(2)],
+        };
+        // With its last count cleared, no pattern spills into the next, and one loop serves them all.
+        let mut last = self.width - 1;
+        while let Some(count) = taken.get_mut(last) {
+            (*count, last) = (0, last + self.width);
         }
+        let mut one_king_fewer = 0;
+        for (empty, taken) in empty.iter_mut().zip(taken.iter_mut()) {
+            let left_behind = std::mem::replace(&mut one_king_fewer, *taken);
+            *taken = *empty;
+            *empty = self.modulus.add(*empty, left_behind);
+        }
+        taken[free_pairs * self.width..].fill(0);
     }
 }
