@@ -99,6 +99,7 @@ fn a_spreadsheets_margins_are_taken_off() {
             "row\tcol 1\tcol 2\tcol 3\tcol 4\nRow 1\tA\tA\tA\tB\nRow 2\tC\tC\tA\tB\nRow 3\tC\tD\tD\tB\nRow 4\tC\tD\tB\tB",
             "sep=,\n,,,,,\n,A,A,A,B,\n,C,C,A,B,\n,C,D,D,B,\n,C,D,B,B,\n,,,,,",
             "4 A A A B\n3 C C A B\n2 C D D B\n1 C D B B\n  a b c d",
+            "1.0,A,A,A,B\n2.0,C,C,A,B\n3.0,C,D,D,B\n4.0,C,D,B,B",
             "1: AAAB\n2: CCAB\n3: CDDB\n4: CDBB",
             "|   | 1 | 2 | 3 | 4 |\n|---|---|---|---|---|\n| 1 | A | A | A | B |\n| 2 | C | C | A | B |\n| 3 | C | D | D | B |\n| 4 | C | D | B | B |",
         ],
@@ -233,6 +234,10 @@ fn a_line_may_hold_a_whole_board() {
             "one: AAABCCABCDDBCDBB\ntwo,AAAB/CCAB/CDDB/CDBB\n# three\nAAABCCABCDDBCDBB",
             "one=spiral\ntwo=spiral\nthree=spiral",
         ),
+        (
+            "#REF!,1,1,2,3,3,1,2,3,4,4,2,3,4,2,2\n\n###BCC#BCDDBCDBB",
+            "error f, line 1: …`#REF!` on 1,1\nf:2=spiral",
+        ),
         ("AAAB/CCAB/CDDB/CDB", "error f, line 1: expected 4 cells in this row, found 3"),
         (&"AAABBBCCC\n".repeat(9), "error …needs 9 regions, but this has 3"),
     ]);
@@ -348,6 +353,11 @@ fn bad_grids_are_refused_with_the_line_and_the_likely_slip() {
         ("Dear reader,\nthis is no board.", "error …no board…"),
         ("\u{89}PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01\0", "error f: this is a binary file, not text"),
     ]);
+}
+
+#[test]
+fn a_file_of_too_many_boards_is_refused_whole() {
+    expect(&[(&"4\n".repeat(500_001), "error f: a file may hold at most 500000 boards; split it")]);
 }
 
 #[test]

@@ -135,7 +135,7 @@ fn boards_in_any_form_read_back_the_same() {
 }
 
 #[test]
-fn a_board_with_a_region_too_few_or_too_many_is_never_read() {
+fn a_board_with_a_region_too_few_or_too_many_is_one_error_among_its_neighbours() {
     let mut rng = Rng::with_seed(2);
     for _ in 0..1000 {
         let mut grid = random_grid(&mut rng);
@@ -147,8 +147,10 @@ fn a_board_with_a_region_too_few_or_too_many_is_never_read() {
             let shared = (0..size * size).find(|&index| cells[index + 1..].contains(&cells[index])).unwrap();
             grid[shared / size][shared % size] = size;
         }
-        let text = written(&grid, &mut rng);
-        assert!(matches!(&found(text.as_bytes())[..], [Err(_)]), "{:?}\n{text}", found(text.as_bytes()));
+        let good = [random_grid(&mut rng), random_grid(&mut rng)];
+        let text = joined([&good[0], &grid, &good[1]].map(|grid| written(grid, &mut rng)), "\n\n");
+        let boards: Vec<_> = found(text.as_bytes()).into_iter().map(Result::ok).collect();
+        assert_eq!(boards, [Some(expected(&good[0])), None, Some(expected(&good[1]))], "\n{text}");
     }
 }
 

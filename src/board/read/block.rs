@@ -19,16 +19,17 @@ pub struct Block<'a> {
     pub lines: Vec<&'a str>,
     /// What was said above them.
     pub preface: Preface<'a>,
+    has_gaps: bool,
 }
 
 impl<'a> Block<'a> {
-    fn width(&self) -> usize {
-        self.lines.last().map_or(0, |line| Shape::of(line).width())
+    fn last(&self) -> Option<Shape<'a>> {
+        self.lines.last().map(|line| Shape::of(line))
     }
 
     /// Whether it has too few rows for a board, so that more may follow a gap.
     pub fn is_short(&self) -> bool {
-        let (height, width) = (self.lines.len(), self.width());
+        let (height, width) = (self.lines.len(), self.last().map_or(0, |line| line.width()));
         (height..=MAX_LINES).contains(&width)
             && (width >= ONE_LINE || !Shape::of(self.lines[0]).is_board())
             && (height + 1 < width || readings::of_lines(&self.lines).is_err())
@@ -36,11 +37,22 @@ impl<'a> Block<'a> {
 
     /// Whether `later`, which follows a gap, may hold more of its rows.
     pub fn goes_on_in(&self, later: &Self) -> bool {
-        let width = later.width();
-        let is_named_board = later.preface.has_title() && width >= ONE_LINE;
-        self.width().abs_diff(width) <= 1
-            && self.lines.len() + later.lines.len() <= width + 1
-            && !is_named_board
+        let Some((own, next)) = self.last().zip(later.last()) else { return false };
+        // A long row may be a board by chance, so it takes a title to set one apart.
+        let is_own_board = if next.width() < ONE_LINE { next.is_board() } else { later.preface.has_title() };
+        let may_have_header =
+            sheet::is_counting(self.lines[0]) || (self.lines.len() < own.width() && !own.is_board());
+        let room = next.width() + usize::from(may_have_header);
+        own.resembles(&next, 1)
+            && own.names_cells() == next.names_cells()
+            && self.lines.len() + later.lines.len() <= room
+            && !is_own_board
+    }
+
+    pub fn append(&mut self, later: Self) {
+        self.lines.extend(later.lines);
+        self.preface.stars = self.preface.stars.or(later.preface.stars);
+        self.has_gaps = true;
     }
 
     pub fn is_lone_header(&self) -> bool {
@@ -55,7 +67,12 @@ impl<'a> Block<'a> {
 
     /// Whether `line` is a row, of this block or of one that it starts. The text `rest` follows it.
     pub fn is_followed_by_row(&self, line: &Shape<'a>, is_adjacent: bool, rest: &'a str) -> bool {
-        let previous = self.lines.last().map(|line| Shape::of(line));
+        let previous = self.last();
+        if self.lines.len() > MAX_LINES
+            && previous.as_ref().is_some_and(|previous| line.resembles(previous, 0))
+        {
+            return true;
+        }
         let unfinished = previous.filter(|previous| self.lines.len() < previous.width());
         if line.width() == 0 || (unfinished.is_none() && line.is_setting()) {
             return false;
@@ -114,7 +131,9 @@ impl<'a> Block<'a> {
     }
 
     fn read_each_line(&self) -> Option<Vec<Draft>> {
-        let is_most = |count: usize| count * 2 > self.lines.len();
+        // Lines with gaps between them were joined only in the hope of a grid.
+        let stood_apart = self.has_gaps && self.lines.len() < ONE_LINE - 1;
+        let is_most = |count: usize| count * 2 > self.lines.len() || (stood_apart && count > 0);
         if !is_most(self.lines.iter().filter(|line| line.len() >= ONE_LINE).count()) {
             return None;
         }

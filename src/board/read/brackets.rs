@@ -115,7 +115,7 @@ fn is_only_wrapping(value: Value, key: Option<Key>) -> bool {
     }
     let words: Vec<_> = value.items().take(MAX_SIZE + 1).filter_map(Value::text).collect();
     let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
-    let are_rows = readings::are_rows(&words) && values::board(value).is_ok();
+    let are_rows = readings::are_rows(&words) && value.source().contains(['"', '\'']);
     !are_rows
         && words.len() <= MAX_SIZE
         && words.iter().all(|word| word.len() < 16 || readings::of_line(word).is_err())

@@ -61,7 +61,7 @@ impl Collection {
             let (ordinal, Some(last)) = (self.drafts.len(), self.drafts.last_mut()) else { return };
             if let Some((size, own)) = last.size().zip(draft.size()).filter(|(size, own)| size != own) {
                 let cause = format!(
-                    "expected {size}×{size} marks for the board above, found {own}×{own}; a board of its own needs a title"
+                    "expected {size}×{size} marks, found {own}×{own}; a board of its own needs a title"
                 );
                 draft.refuse(draft.place.fault(cause));
             }

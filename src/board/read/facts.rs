@@ -76,37 +76,42 @@ pub fn dimensions(text: &str) -> Option<[usize; 2]> {
     }
 }
 
-/// The stars that a text asks for in each region, if more than one: `2 stars`, `stars: 2`, `2★`, `two queens per row`.
+/// The stars that a text asks for in a region, if several: `2 stars`, `stars: 2`, `2★`, `two queens per row`.
 pub fn stars(text: &str) -> Option<usize> {
     let text: String = text.chars().take(400).map(|c| c.to_ascii_lowercase()).collect();
-    if !["star", "★", "queens"].iter().any(|word| text.contains(word))
-        || ["difficult", "rating", "rated"].iter().any(|word| text.contains(word))
-    {
+    let has = |words: [&str; 3]| words.iter().any(|word| text.contains(word));
+    if !has(["star", "★", "queens"]) || has(["difficult", "rating", "rated"]) {
         return None;
     }
+    // Keys run their words together, as in `starsPerRegion`.
     let text = text.replace('★', " stars ").replace("star", " star").replace("per", " per ");
     let words: Vec<&str> =
         text.split(|c: char| !c.is_alphanumeric() && c != '#').filter(|word| !word.is_empty()).collect();
-    let word = |index: Option<usize>| index.and_then(|index| words.get(index)).copied().unwrap_or("");
+    (0..words.len())
+        .filter_map(|index| stars_around(&words[..index], &words[index..]))
+        .find(|&stars| stars > 1)
+}
+
+/// The number that goes with the first word of `rest`, if that speaks of stars or of queens in each region.
+fn stars_around(before: &[&str], rest: &[&str]) -> Option<usize> {
     let amount = |word: &str| match word {
         "two" | "double" => Some(2),
         "three" => Some(3),
         _ => number(word).filter(|&amount| amount < 10),
     };
-    let asked = |index: usize| {
-        let (before, after) = (|by| word(index.checked_sub(by)), |by| word(Some(index + by)));
-        let is_share = matches!(after(1), "per" | "a" | "each" | "in")
-            && (2..=3)
-                .any(|by| matches!(after(by), "region" | "row" | "column" | "color" | "colour" | "line"));
-        let is_star = matches!(words[index], "star" | "stars");
-        let is_serial = matches!(before(2), "level" | "puzzle" | "board" | "no") && after(1) == "battle";
-        let leading = amount(before(1)).filter(|_| !is_serial);
-        let trailing =
-            if is_share { amount(after(3)) } else { amount(after(1)).filter(|_| words[index] == "stars") };
-        (is_star || (is_share && words[index] == "queens"))
-            .then(|| trailing.filter(|_| !is_share || leading.is_none()).or(leading))?
-    };
-    (0..words.len()).filter_map(asked).find(|&stars| stars > 1)
+    let leading = before.last().and_then(|word| amount(word));
+    let is_group = |word: &&str| matches!(*word, "region" | "row" | "column" | "color" | "colour" | "line");
+    match (before, rest) {
+        ([.., "level" | "puzzle" | "board" | "no", _], ["star", "battle", ..]) => None,
+        (_, ["star" | "stars" | "queens", "per" | "a" | "each" | "in", tail @ ..])
+            if tail.iter().take(2).any(is_group) =>
+        {
+            leading.or_else(|| amount(tail.get(1)?))
+        }
+        (_, ["stars", next, ..]) => amount(next).or(leading),
+        (_, ["star" | "stars", ..]) => leading,
+        _ => None,
+    }
 }
 
 /// Whether a heading says that the grid below holds marks for the board above.

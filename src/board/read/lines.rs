@@ -44,13 +44,21 @@ pub fn is_decoration(line: &str) -> bool {
 
 pub fn is_comment(line: &str) -> bool {
     if line.starts_with('#') {
-        let cells = cells::of(line);
-        let are_colours =
-            Separator::of(line) != Separator::Nothing && cells.iter().take(2).all(|cell| is_colour(cell));
-        return !are_colours || cells.len() < 2;
+        return line.starts_with("# ") || !starts_with_label(&Shape::of(line));
     }
     ["//", "/*", "% ", "-- ", "<!--"].iter().any(|start| line.starts_with(start))
         || (line.starts_with("; ") && line.matches(';').count() == 1)
+}
+
+/// Whether a leading `#` is part of a row: of a colour, of a spreadsheet's `#REF!`, or of a board on one line.
+fn starts_with_label(line: &Shape) -> bool {
+    let is_sheet_error =
+        |cell: &str| cell == "#N/A" || (cell.ends_with(['!', '?']) && !cell.contains(char::is_lowercase));
+    match &line.cells[..] {
+        _ if line.separator == Separator::Nothing => line.text.len() <= MAX_LINE_BYTES && line.is_board(),
+        [first, second, ..] => (is_colour(first) && is_colour(second)) || is_sheet_error(first),
+        _ => false,
+    }
 }
 
 /// A comment that cannot be a row in which `#` or `/` is a label.
@@ -152,7 +160,7 @@ impl<'a> Shape<'a> {
         self.is_marks()
             || (is_separated && (self.has_runs() || sheet::is_counting(self.text)))
             || (self.text.len() >= ONE_LINE && (self.has_runs() || ['/', '|', ','].into_iter().any(has_rows)))
-            || (self.width() >= ONE_LINE && self.has_short_cells() && self.repeats_labels())
+            || (self.width() >= ONE_LINE && self.repeats_labels())
             || self.is_board()
     }
 
@@ -193,6 +201,14 @@ impl<'a> Shape<'a> {
         let labels: Cells = rows.iter().flat_map(|row| cells::of(row)).collect();
         let foreign: Vec<_> = self.sample().filter(|cell| !labels.contains(cell)).collect();
         foreign.len() * 2 > self.width() && foreign.iter().any(|cell| *cell != foreign[0])
+    }
+
+    /// Whether it is surely a region's cells, and no row: it has a name or pairs.
+    pub fn names_cells(&self) -> bool {
+        lists::region(self.text).is_some_and(|region| {
+            self.text.contains('(')
+                || region.name.is_some_and(|name| self.text.contains(':') && cells::number(&name).is_none())
+        })
     }
 
     /// Whether both list cells in one style, as in `red: 1 2 5` or `(0,0) (0,1)`.

@@ -72,13 +72,10 @@ pub fn read_boards(source: &str, bytes: &[u8], rule: Rule) -> Vec<Entry> {
         Ok(text) => text,
         Err(cause) => return refused(&cause),
     };
-    let drafts = split::boards(&text);
-    if drafts.is_empty() {
-        return refused("there is no board in it");
-    }
-    if drafts.len() > MAX_BOARDS {
-        return refused(&format!("a file may hold at most {MAX_BOARDS} boards; split it"));
-    }
+    let drafts = match split::boards(&text) {
+        Ok(drafts) => drafts,
+        Err(cause) => return refused(&cause),
+    };
     let mut lines = LineNumbers::new(&text);
     drafts
         .into_iter()

@@ -11,6 +11,8 @@ use super::readings::{Readings, TELLING_SIZE, is_telling};
 use super::syntax::Value;
 use super::{MAX_BOARDS, grid, values};
 
+const NO_KEY: &str = "there is no board here: expected a key such as `regions`, `board` or `grid`";
+
 /// An object has fewer keys than this that may hold its board, unless it repeats them.
 const MAX_BOARD_KEYS: usize = 16;
 
@@ -44,12 +46,9 @@ impl Search {
             self.list(value, is_expected);
         }
         if self.found.len() == start && (is_expected || is_nearly_square(value)) {
-            let has_cells = value.members().next().is_some_and(|(_, cells)| cells.has_brackets())
-                && fault.cause.contains("cell");
-            let keyless = || {
-                value.place().fault("there is no board here: expected a key `regions`, `colorRegions`, `colorGrid`, `board` or `grid`")
-            };
-            self.found.push(Err(if value.is_object() && !has_cells { keyless() } else { fault }).into());
+            let lists_cells = values::cell_lists(value).is_some();
+            let fault = if value.is_object() && !lists_cells { value.place().fault(NO_KEY) } else { fault };
+            self.found.push(Err(fault).into());
         }
     }
 

@@ -103,6 +103,7 @@ pub fn ordinal(cell: &str) -> Option<(&str, usize)> {
     match cell.as_bytes() {
         [only] if only.is_ascii_alphabetic() => Some(("letters", letter(only))),
         [b'A', second @ b'A'..=b'Z'] => Some(("letters", 26 + letter(second))),
+        _ if cell.starts_with(|c: char| c.is_ascii_digit()) => Some(("", number(cell)?)),
         _ => {
             let word = cell.trim_end_matches(|c: char| c.is_ascii_digit());
             Some((word, number(&cell[word.len()..])?))

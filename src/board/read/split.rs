@@ -18,19 +18,25 @@ use super::readings::{self, ONE_LINE, TELLING_SIZE, is_telling};
 /// How many lines into a paragraph a board may start and still be tried just as it stands.
 const TRIES: usize = 4;
 
-/// The boards of `text`, good and bad, in order. It stops once they are too many.
-pub fn boards(text: &str) -> Vec<Draft> {
+/// Telling a line of text from a row is slow work, and no file of boards has more such lines than this.
+const MAX_TEXT_LINES: usize = 2 * MAX_BOARDS;
+
+/// The boards of `text`, good and bad, in order; or why the whole of it is refused.
+pub fn boards(text: &str) -> Result<Vec<Draft>, String> {
     let mut splitter = Splitter { rest: text, tries: TRIES, ..Splitter::default() };
-    while !splitter.rest.is_empty() && !splitter.boards.is_full() {
+    while !splitter.rest.is_empty() {
         splitter.step();
+        splitter.require_within_limits()?;
     }
     splitter.end_paragraph();
     splitter.release();
+    splitter.require_within_limits()?;
     if let Some(doubtful) = splitter.doubtful.filter(|_| splitter.boards.is_empty()) {
         splitter.preface.markings.clear();
         splitter.boards.add(doubtful, take(&mut splitter.preface));
     }
-    splitter.boards.finish(splitter.preface)
+    let drafts = splitter.boards.finish(splitter.preface);
+    if drafts.is_empty() { Err("there is no board in it".into()) } else { Ok(drafts) }
 }
 
 #[derive(Default)]
@@ -46,6 +52,7 @@ struct Splitter<'a> {
     /// Lone numbers in this paragraph: sizes of empty boards, or of the grid that follows.
     numbers: Vec<&'a str>,
     paragraph_has_board: bool,
+    text_lines: usize,
     /// How many more lines may be tried as the start of a board just as it stands.
     tries: usize,
     /// What to make of a file in which nothing is plainly a board.
@@ -53,6 +60,16 @@ struct Splitter<'a> {
 }
 
 impl<'a> Splitter<'a> {
+    fn require_within_limits(&self) -> Result<(), String> {
+        if self.boards.is_full() || self.block.lines.len().max(self.numbers.len()) > MAX_BOARDS {
+            return Err(format!("a file may hold at most {MAX_BOARDS} boards; split it"));
+        }
+        if self.text_lines > MAX_TEXT_LINES {
+            return Err(format!("more than {MAX_TEXT_LINES} of its lines are no part of a board"));
+        }
+        Ok(())
+    }
+
     fn step(&mut self) {
         let (text, (line, rest)) = (self.rest, first_line(self.rest));
         if lines::is_blank(line) {
@@ -92,7 +109,7 @@ impl<'a> Splitter<'a> {
         }
     }
 
-    /// Takes the rest of the paragraph if it is a right board just as it stands. Then `#`, `[` or `-` may be labels.
+    /// Takes the rest of the paragraph if it is a right board as it stands; then even `#` may be a label.
     fn take_whole(&mut self) -> bool {
         let (mut lines, mut rest) = (Vec::new(), self.rest);
         while !rest.is_empty() {
@@ -124,8 +141,12 @@ impl<'a> Splitter<'a> {
             }
             // A short line may be a tiny board by chance, so it must be all that the file holds.
             [only] => {
-                let is_all =
-                    || self.boards.is_empty() && self.held.is_none() && rest.trim_ascii_start().is_empty();
+                let is_all = || {
+                    self.boards.is_empty()
+                        && self.held.is_none()
+                        && self.preface.strays().is_none()
+                        && rest.trim_ascii_start().is_empty()
+                };
                 let is_other =
                     || number(only).is_some() || lines::is_comment(only) || Shape::of(only).is_setting();
                 (marks::is_plain(only) || (is_all() && !is_other())).then(|| readings::of_line(only).ok())?
@@ -194,19 +215,13 @@ impl<'a> Splitter<'a> {
             self.block.preface.look_for_stars(line);
         }
         self.block.lines.push(row);
-        if self.block.lines.len() > MAX_BOARDS {
-            self.end_block();
-        }
     }
 
     fn add_text(&mut self, line: &'a str) {
         self.end_block();
         self.release();
-        if number(line).is_none() {
-            self.preface.add_text(line);
-        } else if self.numbers.len() <= MAX_BOARDS {
-            self.numbers.push(line);
-        }
+        self.text_lines += 1;
+        if number(line).is_some() { self.numbers.push(line) } else { self.preface.add_text(line) }
     }
 
     fn add(&mut self, draft: Draft) {
@@ -233,8 +248,7 @@ impl<'a> Splitter<'a> {
         }
         let mut block = take(&mut self.block);
         if let Some(mut held) = self.held.take_if(|held| held.goes_on_in(&block)) {
-            held.lines.append(&mut block.lines);
-            held.preface.stars = held.preface.stars.or(block.preface.stars);
+            held.append(block);
             block = held;
         }
         self.release();

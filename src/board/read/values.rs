@@ -17,7 +17,7 @@ pub fn board(value: Value) -> Reading<Draft> {
     if let Some(text) = value.text() {
         return readings::of_string(&text, place);
     }
-    if let Some(reading) = regions(value).and_then(|(regions, are_pairs)| lists::board(&regions, are_pairs)) {
+    if let Some(reading) = cell_lists(value) {
         readings.add("with a list of cells for each region", reading);
     }
     let flat = words(value);
@@ -30,6 +30,11 @@ pub fn board(value: Value) -> Reading<Draft> {
         readings::add_flat(&mut readings, &words, place);
     }
     readings.choose(place)
+}
+
+/// Reads `value` as each region's cells, if it can be that.
+pub fn cell_lists(value: Value) -> Option<Reading<Draft>> {
+    regions(value).and_then(|(regions, are_pairs)| lists::board(&regions, are_pairs))
 }
 
 /// Reads `value` as pieces or blocked cells.
