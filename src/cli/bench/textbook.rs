@@ -51,11 +51,24 @@ fn watched<const CLASSIC: bool>(free: u32, left: u32, right: u32, stop: &Stop) -
     Some(found)
 }
 
+/// Two rows to a call: C compilers unroll the textbook's recursion by themselves, and this one does not.
 fn finish<const CLASSIC: bool>(free: u32, left: u32, right: u32) -> Found {
+    fill_row::<CLASSIC>(free, left, right, |free, left, right| {
+        fill_row::<CLASSIC>(free, left, right, finish::<CLASSIC>)
+    })
+}
+
+#[inline(always)]
+fn fill_row<const CLASSIC: bool>(
+    free: u32,
+    left: u32,
+    right: u32,
+    below: impl Fn(u32, u32, u32) -> Found,
+) -> Found {
     let mut found = Found { solutions: u64::from(free == 0), nodes: 1 };
     for queen in each_bit(free & !(left | right)) {
         let (left, right) = slants::<CLASSIC>(left, right, queen);
-        found += finish::<CLASSIC>(free ^ queen, left, right);
+        found += below(free ^ queen, left, right);
     }
     found
 }
