@@ -8,7 +8,7 @@ use super::console::Console;
 use super::counting::CountingArgs;
 use super::narrator::Narrator;
 use super::problem::ProblemArgs;
-use super::status::{Failure, Outcome, Status};
+use super::status::{Outcome, Status};
 use super::{devices, signals, units};
 
 #[derive(Args)]
@@ -27,13 +27,7 @@ pub struct EstimateArgs {
 
 impl EstimateArgs {
     pub fn run(self, console: &Console) -> Outcome {
-        let problems = self.problem.load();
-        let [problem] = &problems[..] else {
-            return Err(Failure::input(format!(
-                "estimate takes one board, and there are {}",
-                problems.len()
-            )));
-        };
+        let problem = self.problem.load_one("estimate")?;
         problem.notes_without_claim().for_each(|note| console.note(note));
         let (board, mut narrator) = (problem.board.clone()?, Narrator::new(console));
         narrator.begin(&board, self.problem.rule);

@@ -59,14 +59,11 @@ impl ExportArgs {
     }
 
     fn only_board(&self, console: &Console) -> Outcome<(String, Board)> {
-        let problems = self.problem.load();
-        let [problem] = problems.as_slice() else {
-            return Err(Failure::input(format!("export takes one board, not {}", problems.len())));
-        };
+        let problem = self.problem.load_one("export")?;
         problem
             .notes
             .iter()
-            .chain(&wording::rule(&self.problem, &problems))
+            .chain(&wording::rule(&self.problem, std::slice::from_ref(&problem)))
             .for_each(|note| console.note(note));
         Ok((problem.name.clone(), problem.board.clone()?))
     }

@@ -17,6 +17,7 @@ mod narrator;
 mod picture;
 mod problem;
 mod signals;
+mod slurm;
 mod solve;
 mod status;
 mod units;
@@ -56,6 +57,8 @@ enum Command {
     Estimate(estimate::EstimateArgs),
     /// Add up journals, or list the shards that are missing
     Merge(merge::MergeArgs),
+    /// Submit a count to Slurm as a job array, or what is missing of it
+    Slurm(slurm::SlurmArgs),
     /// Write a board as a model for a SAT solver, a model checker or an annealer
     Export(export::ExportArgs),
     /// Print a completion script for a shell
@@ -72,6 +75,7 @@ impl Command {
             Self::Bench(args) => args.run(console),
             Self::Estimate(args) => args.run(console),
             Self::Merge(args) => args.run(console),
+            Self::Slurm(args) => args.run(console),
             Self::Completions(args) => args.run(Cli::command()),
             Self::Man(args) => args.run(Cli::command()),
             Self::Solve(args) => args.run(console),

@@ -46,6 +46,16 @@ impl ProblemArgs {
         self.boards.iter().map(|source| self.read(source)).reduce(append).unwrap_or_default()
     }
 
+    /// The board of a command that takes only one.
+    pub fn load_one(&self, command: &str) -> Outcome<Problem> {
+        match <[Problem; 1]>::try_from(self.load()) {
+            Ok([problem]) => Ok(problem),
+            Err(problems) => {
+                Err(Failure::input(format!("{command} takes one board, not {}", problems.len())))
+            }
+        }
+    }
+
     fn read(&self, source: &str) -> Vec<Problem> {
         let path = Path::new(source);
         let is_number = !source.is_empty() && source.bytes().all(|byte| byte.is_ascii_digit());

@@ -4,4 +4,4 @@ need_command shellcheck shellcheck
 cargo fmt --check
 cargo clippy --locked --all-targets -- -D warnings
 RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps --lib
-shellcheck .ci/run tests/run tests/parts/*.sh
+shellcheck .ci/run tests/run tests/parts/*.sh tests/slurm/*.sh src/cli/slurm/*.sh

@@ -12,4 +12,6 @@ mod reading;
 mod reading_properties;
 mod reasons;
 mod search;
+#[cfg(unix)]
+mod slurm;
 mod solve;
