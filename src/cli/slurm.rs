@@ -137,7 +137,8 @@ impl SlurmArgs {
             console.note(format!("still queued or running: tasks {}", as_ranges(&Vec::from_iter(waiting))));
         }
         if !tasks.is_empty() {
-            let id = scheduler::submit(folder.path(), folder::COUNT_SCRIPT, &self.sbatch, &[])?;
+            let id =
+                scheduler::submit(folder.path(), folder::COUNT_SCRIPT, folder::COUNT_LOG, &self.sbatch, &[])?;
             folder.record(Job::Count(id))?;
             arrays.insert(id);
             console.note(format!("job {id} runs tasks {}", as_ranges(tasks)));
@@ -146,7 +147,13 @@ impl SlurmArgs {
             matches!(folder.jobs()?.last(), Some(&Job::Merge(id)) if queued.iter().any(|it| it.job == id));
         let arrays = Vec::from_iter(arrays);
         if !is_merge_queued {
-            let id = scheduler::submit(folder.path(), folder::MERGE_SCRIPT, &self.sbatch, &arrays)?;
+            let id = scheduler::submit(
+                folder.path(),
+                folder::MERGE_SCRIPT,
+                folder::MERGE_LOG,
+                &self.sbatch,
+                &arrays,
+            )?;
             folder.record(Job::Merge(id))?;
             console.note(format!("job {id} will then write {}", self.dir.join(folder::TOTAL).display()));
         }

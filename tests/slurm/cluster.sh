@@ -20,7 +20,7 @@ trap 'exit 1' INT TERM HUP
 
 # await WHAT COMMAND...: polls until the command succeeds.
 await() {
-    local deadline=$((SECONDS + 90))
+    local deadline=$((SECONDS + 60))
     until "${@:2}"; do
         ((SECONDS < deadline)) || { echo "gave up waiting for $1" >&2 && exit 1; }
         sleep 0.1

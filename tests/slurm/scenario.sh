@@ -4,7 +4,7 @@ set -euo pipefail
 # shellcheck source=tests/slurm/cluster.sh
 source "$(dirname "$0")/cluster.sh"
 
-folder=$state/$'it\'s 100%a "done" $(false) \\ \n#SBATCH --hold'
+folder=$state/$'it\'s 100%a "done" $(false) \n#SBATCH --hold'
 queens=$1
 
 # expect WHAT SEEN WANTED
@@ -61,9 +61,10 @@ cat >"$state/bin/nvidia-smi" <<'END'
 [ "$1" = --list-gpus ] || echo "00000000:F${1#--id=}:1F.7"
 END
 chmod +x "$state/bin/nvidia-smi"
-cards=$(PATH=$state/bin:$PATH "$queens" slurm 8 --quiet --shards 1 --dir "$state/cards" -- --gres=gpu:2)
+other=$state/'back\slash %j'
+cards=$(PATH=$state/bin:$PATH "$queens" slurm 8 --quiet --shards 1 --dir "$other" -- --gres=gpu:2)
 await "the task with cards to end" has_ended --jobs="$cards"
-expect "a task asks for its card by address" "$(grep -o -- '--device [^ ]*7' "$state/cards/logs/1.log")" "--device 0000:F0:1F.7"
+expect "a task asks for its card by address" "$(grep -o -- '--device [^ ]*7' "$other/logs/all.log")" "--device 0000:F0:1F.7"
 
 await "the queue to empty" has_ended
 await "the pre-empted task to have run twice" is_requeued "${again}_3"

@@ -13,6 +13,9 @@ use crate::cli::status::{Failure, Outcome};
 pub const BOARD: &str = "board.txt";
 pub const COUNT_SCRIPT: &str = "count.sh";
 pub const MERGE_SCRIPT: &str = "merge.sh";
+/// Slurm puts the task's number for `%a`.
+pub const COUNT_LOG: &str = "logs/%a.log";
+pub const MERGE_LOG: &str = "logs/merge.log";
 pub const TOTAL: &str = "total";
 const DEFINITION: &str = "definition.txt";
 /// A line for each job submitted. It also marks the folder as this command's, and carries its lock.

@@ -84,9 +84,15 @@ pub fn queued(jobs: &[Job]) -> Outcome<Vec<Queued>> {
 }
 
 /// Submits a script of `folder`, to start once the jobs `after` have ended, and returns its job's id.
-pub fn submit(folder: &Path, script: &str, options: &[OsString], after: &[u64]) -> Outcome<u64> {
+pub fn submit(folder: &Path, script: &str, log: &str, options: &[OsString], after: &[u64]) -> Outcome<u64> {
     let mut sbatch = command("sbatch");
-    sbatch.arg("--parsable").arg("--chdir").arg(folder).args(options);
+    sbatch
+        .arg("--parsable")
+        .arg("--chdir")
+        .arg(folder)
+        .arg("--output")
+        .arg(log_pattern(folder, log))
+        .args(options);
     if !after.is_empty() {
         let ids: Vec<String> = after.iter().map(u64::to_string).collect();
         sbatch.arg(format!("--dependency=afterany:{}", ids.join(":")));
@@ -95,6 +101,18 @@ pub fn submit(folder: &Path, script: &str, options: &[OsString], after: &[u64]) 
     let answer = output(sbatch.arg(folder.join(script)))?;
     let id = answer.lines().rev().find_map(|line| line.split(';').next()?.trim().parse().ok());
     id.ok_or_else(|| Failure::machine(format!("sbatch printed no job id for {script}")))
+}
+
+/// Slurm reads the whole of a log's path as a pattern, in which `%` starts a field. After a backslash anywhere it
+/// knows no fields, so the tasks then share one log.
+fn log_pattern(folder: &Path, log: &str) -> OsString {
+    let bytes = folder.as_os_str().as_encoded_bytes();
+    let (special, log) =
+        if bytes.contains(&b'\\') { (b'\\', log.replace("%a", "all")) } else { (b'%', log.into()) };
+    let doubled = bytes.iter().flat_map(|&byte| std::iter::repeat_n(byte, 1 + usize::from(byte == special)));
+    // SAFETY: These are the bytes of an `OsStr`, with ASCII added next to ASCII.
+    let folder = unsafe { OsString::from_encoded_bytes_unchecked(doubled.collect()) };
+    Path::new(&folder).join(log).into()
 }
 
 fn command(program: &str) -> Command {

@@ -71,7 +71,8 @@ pub fn count(
 ) -> Outcome<String> {
     let throttle = args.at_once.map(|most| format!("%{most}")).unwrap_or_default();
     let array = format!("--array={}{throttle}", as_ranges(tasks));
-    let directives = ["--job-name=queens", &array, "--output=logs/%a.log", "--signal=B:USR1@60"];
+    let directives =
+        ["--job-name=queens", &array, &format!("--output={}", folder::COUNT_LOG), "--signal=B:USR1@60"];
     let (resources, mut words) = (&args.counting.resources, definition.words.clone());
     words.extend(flags("max-memory", &texts(resources.max_memory)));
     words.extend(flags("time-limit", &texts(args.time_limit.map(humantime::format_duration))));
@@ -88,7 +89,7 @@ pub fn count(
 /// The script of the last job.
 pub fn merge(args: &SlurmArgs, folder: &Path) -> Outcome<String> {
     let variables = [("is_verified", args.verify.verify.is_some().to_string())];
-    let directives = ["--job-name=queens-merge", "--output=logs/merge.log"];
+    let directives = ["--job-name=queens-merge", &format!("--output={}", folder::MERGE_LOG)];
     script(args, folder, &directives, &variables, include_str!("merge.sh"))
 }
 
