@@ -16,6 +16,8 @@ mod merge;
 mod narrator;
 mod picture;
 mod problem;
+#[cfg(feature = "web")]
+mod serve;
 mod signals;
 mod slurm;
 mod solve;
@@ -61,6 +63,9 @@ enum Command {
     Slurm(slurm::SlurmArgs),
     /// Write a board as a model for a SAT solver, a model checker or an annealer
     Export(export::ExportArgs),
+    /// Open a local page to play with boards and watch the search
+    #[cfg(feature = "web")]
+    Serve(serve::ServeArgs),
     /// Print a completion script for a shell
     Completions(manual::CompletionsArgs),
     /// Print the manual page
@@ -81,6 +86,8 @@ impl Command {
             Self::Solve(args) => args.run(console),
             Self::Check(args) => args.run(console),
             Self::Export(args) => args.run(console),
+            #[cfg(feature = "web")]
+            Self::Serve(args) => args.run(console),
         }
     }
 }

@@ -17,6 +17,7 @@ use super::picture::PicturePath;
 use super::problem::{Problem, ProblemArgs, TimeLimit};
 use super::status::{Failure, Outcome, Status};
 use super::{batch, signals, wording};
+use crate::notation::why_none;
 use printer::{Format, Printer, Style};
 
 const NEAREST_LIMIT: Duration = Duration::from_secs(2);
@@ -152,7 +153,7 @@ impl SolveArgs {
             false => self.print_solutions(board, stop, printer)?,
         };
         let (status, result, reason) = match (is_finished, printer.solutions()) {
-            (true, 0) => (Status::NoSolution, "none", wording::why_none(board.obstruction().as_ref())),
+            (true, 0) => (Status::NoSolution, "none", why_none(board.obstruction().as_ref())),
             (true, _) => return Ok(Ending { status: Status::Done, note: None }),
             (false, found) => (Status::Unfinished, "unknown", format!("stopped with {found} found")),
         };
@@ -204,10 +205,9 @@ impl SolveArgs {
         self.save_picture(board, &nearest.pieces, flaw.cells())?;
         printer.miss(&nearest, &flaw)?;
         let (status, verdict) = match nearest.solvable {
-            Some(_) => (
-                Status::NoSolution,
-                format!("no solution: {}", wording::why_none(board.obstruction().as_ref())),
-            ),
+            Some(_) => {
+                (Status::NoSolution, format!("no solution: {}", why_none(board.obstruction().as_ref())))
+            }
             None => (Status::Unfinished, "unfinished: no solution was found, but one may exist".to_owned()),
         };
         let miss = match nearest.conflicts.len() {

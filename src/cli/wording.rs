@@ -1,6 +1,6 @@
 //! What several commands say alike.
 
-use queens::{Board, Cell, Obstruction};
+use queens::Board;
 use serde_json::{Value, json};
 
 use super::console::Console;
@@ -19,19 +19,6 @@ pub fn rule(args: &ProblemArgs, problems: &[Problem]) -> Option<String> {
     let is_guess = args.rule.is_none() && boards().any(Board::is_empty);
     let hint = if is_guess { " (--rule classic gives chess queens)" } else { "" };
     Some(format!("rule {}{hint}", boards().next()?.rule()))
-}
-
-pub fn why_none(obstruction: Option<&Obstruction>) -> String {
-    obstruction.map_or_else(|| "every branch of the search is a dead end".to_owned(), ToString::to_string)
-}
-
-/// The cell's number, from 1, left to right and then down.
-pub fn number(board: &Board, cell: Cell) -> usize {
-    cell.row * board.size() + cell.column + 1
-}
-
-pub fn numbers(board: &Board, cells: &[Cell]) -> Vec<usize> {
-    cells.iter().map(|&cell| number(board, cell)).collect()
 }
 
 /// A JSON object with the keys that name a board, then those of `rest`.

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::cli::drawing::Ink;
 use crate::cli::status::Status;
-use crate::cli::wording::{numbers, why_none};
+use crate::notation::{numbers, why_none};
 
 /// Two boards up to this size fit side by side in 80 columns.
 const LARGEST_SIDE_BY_SIDE: usize = 11;

@@ -6,13 +6,14 @@ use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
 use queens::solve::{Event, Nearest};
-use queens::{Board, Cell, Conflict, Flaw, MAX_SIZE, Rule};
+use queens::{Board, Cell, Flaw, MAX_SIZE, Rule};
 use serde_json::{Value, json};
 
 use crate::cli::console::plain;
 use crate::cli::drawing::Ink;
 use crate::cli::status::{Failure, Outcome};
-use crate::cli::wording::{number, numbers, object};
+use crate::cli::wording::object;
+use crate::notation::{conflict_keys, event_keys, number, numbers};
 
 /// A slow search shows each solution as it comes; a fast one fills its buffer first.
 const FLUSH_EVERY: Duration = Duration::from_millis(50);
@@ -88,11 +89,10 @@ impl<'a> Printer<'a> {
     pub fn miss(&mut self, nearest: &Nearest, flaw: &Flaw) -> Outcome<()> {
         let board = self.board;
         if self.style.json {
-            let conflict = |conflict: &Conflict| json!({ "cells": numbers(board, &conflict.cells), "attack": conflict.attack.name() });
             self.object(json!({
                 "result": "nearest",
                 "cells": numbers(board, &nearest.pieces),
-                "conflicts": nearest.conflicts.iter().map(conflict).collect::<Value>(),
+                "conflicts": nearest.conflicts.iter().map(|conflict| conflict_keys(board, conflict)).collect::<Value>(),
                 "solvable": nearest.solvable,
             }));
         } else {
@@ -201,24 +201,6 @@ impl<'a> Printer<'a> {
         self.out.write_all(&self.text).map_err(Failure::output)?;
         self.text.clear();
         Ok(())
-    }
-}
-
-fn event_keys(board: &Board, event: &Event) -> Value {
-    let number = |cell: &Cell| number(board, *cell);
-    match event {
-        Event::Focused { group, open } => {
-            json!({ "event": "fill", "group": group.name(board), "open": open })
-        }
-        Event::Blocked(cell) => json!({ "event": "reject", "cell": number(cell), "reason": "blocked" }),
-        Event::Attacked { cell, by, attack } => {
-            json!({ "event": "reject", "cell": number(cell), "reason": attack.name(), "by": number(by) })
-        }
-        Event::Placed(cell) => json!({ "event": "place", "cell": number(cell) }),
-        Event::DeadEnd(reason) => json!({ "event": "dead-end", "reason": reason.to_string() }),
-        Event::SteppedBack(cell) => json!({ "event": "back", "cell": number(cell) }),
-        Event::Solved(_) => json!({ "event": "solved" }),
-        _ => json!({ "event": "other" }),
     }
 }
 

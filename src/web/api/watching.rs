@@ -1,0 +1,86 @@
+//! The search, step by step and level by level.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use queens::solve::{self, Event, Level, Order};
+use queens::{Board, Cell, Family, Group, Stop};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::notation::{event_keys, numbers};
+use crate::web::body::Asked;
+use crate::web::draft::Draft;
+use crate::web::jobs::Jobs;
+use crate::web::refusal::{Answer, Refusal};
+
+const STEPS_PER_ANSWER: usize = 2000;
+const BOARDS_PER_LEVEL: usize = 48;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Trace {
+    board: Draft,
+    seconds: Option<f64>,
+    order: Option<String>,
+    #[serde(default)]
+    skip: usize,
+}
+
+pub async fn trace(State(jobs): State<Jobs>, Asked(asked): Asked<Trace>) -> Answer {
+    let (board, order) = (asked.board.board()?, asked.order.as_deref().map(str::parse).transpose()?);
+    jobs.run(asked.seconds, move |stop| steps(&board, order.unwrap_or_default(), asked.skip, stop)).await
+}
+
+fn steps(board: &Board, order: Order, skip: usize, stop: &Stop) -> Answer {
+    let mut events = solve::trace(board, order);
+    if events.by_ref().take(skip).any(|_| stop.is_requested()) {
+        let message = format!("time ran out before step {skip} of the search");
+        return Err(Refusal::new(StatusCode::SERVICE_UNAVAILABLE, message));
+    }
+    let steps: Value = events.by_ref().take(STEPS_PER_ANSWER).map(|event| step(board, &event)).collect();
+    Ok(Json(json!({ "steps": steps, "complete": events.next().is_none() })))
+}
+
+fn step(board: &Board, event: &Event) -> Value {
+    let mut keys = event_keys(board, event);
+    keys["text"] = event.describe(board).into();
+    if let Event::Focused { group, .. } = event {
+        keys["cells"] = members(board, *group).into();
+    }
+    keys
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Levels {
+    board: Draft,
+    seconds: Option<f64>,
+}
+
+pub async fn levels(State(jobs): State<Jobs>, Asked(asked): Asked<Levels>) -> Answer {
+    let board = asked.board.board()?;
+    jobs.run(asked.seconds, move |stop| {
+        let levels = solve::levels(&board, BOARDS_PER_LEVEL, stop);
+        Ok(Json(json!({ "levels": levels.iter().map(|each| level(&board, each)).collect::<Value>() })))
+    })
+    .await
+}
+
+fn level(board: &Board, level: &Level) -> Value {
+    json!({
+        "group": level.group.map(|group| group.name(board)),
+        "alive": level.alive.to_string(),
+        "complete": level.complete,
+        "boards": level.first.iter().map(|pieces| numbers(board, pieces)).collect::<Value>(),
+    })
+}
+
+fn members(board: &Board, Group { family, index }: Group) -> Vec<usize> {
+    let is_member = |&cell: &Cell| match family {
+        Family::Row => cell.row == index,
+        Family::Column => cell.column == index,
+        _ => board.region(cell) == Some(index),
+    };
+    numbers(board, &board.cells().filter(is_member).collect::<Vec<_>>())
+}

@@ -1,0 +1,112 @@
+// Starts the server and a headless Chromium, and gives each test a page on which any error is a failure.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
+import { isDeepStrictEqual } from "node:util";
+
+import { chromium } from "playwright-core";
+
+export const QUEENS = process.env.QUEENS ?? join(import.meta.dirname, "../../target/debug/queens");
+export const DESKTOP = { viewport: { width: 1280, height: 860 } };
+export const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true, isMobile: true };
+
+const PATIENCE = 20_000;
+const BROWSERS = ["chromium", "chromium-browser", "google-chrome"];
+const OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
+
+export async function serve(...options) {
+  const child = spawn(QUEENS, ["serve", "--quiet", "--port", "0", ...options], { stdio: ["ignore", "pipe", "inherit"] });
+  const ended = once(child, "exit").then(([status]) => [`the server ended with status ${status}`]);
+  const [address] = await Promise.race([once(createInterface(child.stdout), "line"), ended]);
+  assert.match(address, /^http:/);
+  return { address, stop: () => (child.kill(), ended) };
+}
+
+export function launch() {
+  const places = BROWSERS.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
+  const executablePath = places.find(existsSync);
+  assert.ok(executablePath, `none of ${BROWSERS.join(", ")} is on PATH`);
+  return chromium.launch({ executablePath, args: OFFLINE });
+}
+
+/** Waits until `probe` gives `expected`, or text that matches it. */
+export async function until(probe, expected) {
+  const fits = (value) => (expected instanceof RegExp ? expected.test(value) : isDeepStrictEqual(value, expected));
+  for (const deadline = Date.now() + PATIENCE; ; ) {
+    const value = await probe();
+    if (fits(value)) return;
+    if (Date.now() > deadline) assert.deepEqual(value, expected);
+    await new Promise((resolve) => setTimeout(resolve, 15));
+  }
+}
+
+/** The page as a user meets it: by its labels and its roles. */
+export class User {
+  errors = [];
+
+  static async arrive(browser, address, options = DESKTOP) {
+    const user = new User();
+    const page = (user.page = await browser.newPage(options));
+    page.setDefaultTimeout(PATIENCE);
+    page.on("console", (message) => message.type() === "error" && user.errors.push(message.text()));
+    page.on("pageerror", (error) => user.errors.push(error.stack));
+    page.on("request", (request) => {
+      if (new URL(request.url()).origin !== new URL(address).origin) user.errors.push(`fetched ${request.url()}`);
+    });
+    await page.goto(address);
+    await page.waitForSelector(".cell");
+    return user;
+  }
+
+  async leave() {
+    await this.page.context().close();
+    assert.deepEqual(this.errors, []);
+  }
+
+  cell = (name) => this.page.locator(`[role=gridcell]:is([aria-label="${name}"], [aria-label^="${name},"])`);
+  button = (name) => this.page.getByRole("button", { name, exact: true });
+  press = (name) => this.button(name).click();
+  tab = (name) => this.page.getByRole("tab", { name }).click();
+  pick = (name) => this.page.getByRole("radio", { name, exact: true }).check();
+  example = (name) => this.page.getByRole("link", { name }).click().then(() => this.sees("#title", name));
+  choose = (name, label) => this.page.getByRole("combobox", { name }).selectOption({ label });
+  text = (selector) => this.page.locator(selector).textContent();
+  sees = (selector, expected) => until(() => this.text(selector), expected);
+  hears = (name, expected) => until(() => this.cell(name).getAttribute("aria-label"), expected);
+
+  /** The cells whose label holds `words`, as `1,2 2,4`. */
+  cellsWith = (words) => this.cellsMatching(`[aria-label*="${words}"]`);
+  cellsMatching = (selector) =>
+    this.page.$$eval(`.cell${selector}`, (cells) => cells.map((cell) => cell.ariaLabel.split(", ")[0]).join(" "));
+  finds = (words, expected) => until(() => this.cellsWith(words), expected);
+
+  async centre(name) {
+    const { x, y, width, height } = await this.cell(name).boundingBox();
+    return { x: x + width / 2, y: y + height / 2 };
+  }
+
+  async drag(...names) {
+    for (const [index, name] of names.entries()) {
+      const { x, y } = await this.centre(name);
+      await this.page.mouse.move(x, y);
+      if (index === 0) await this.page.mouse.down();
+    }
+    await this.page.mouse.up();
+  }
+
+  /** Sends the page a paste or a drop of some text, or of a file if it has a name. */
+  hand(type, contents, name) {
+    const send = ([type, bytes, name]) => {
+      const [transfer, data] = [new DataTransfer(), new Uint8Array(bytes)];
+      if (name) transfer.items.add(new File([data], name));
+      else transfer.setData("text/plain", new TextDecoder().decode(data));
+      const options = { bubbles: true, cancelable: true, clipboardData: transfer, dataTransfer: transfer };
+      document.body.dispatchEvent(type === "drop" ? new DragEvent(type, options) : new ClipboardEvent(type, options));
+    };
+    return this.page.evaluate(send, [type, [...Buffer.from(contents)], name]);
+  }
+}
