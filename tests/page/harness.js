@@ -6,20 +6,29 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
 import { isDeepStrictEqual } from "node:util";
 
 import { chromium } from "playwright-core";
 
-export const QUEENS = process.env.QUEENS ?? join(import.meta.dirname, "../../target/debug/queens");
+export const QUEENS =
+  process.env.QUEENS ?? fileURLToPath(new URL("../../target/debug/queens", import.meta.url));
 export const DESKTOP = { viewport: { width: 1280, height: 860 } };
 export const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true, isMobile: true };
 
 const PATIENCE = 20_000;
 const BROWSERS = ["chromium", "chromium-browser", "google-chrome"];
-const OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
+const OFFLINE = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--disable-background-networking",
+  "--disable-component-update",
+];
 
 export async function serve(...options) {
-  const child = spawn(QUEENS, ["serve", "--quiet", "--port", "0", ...options], { stdio: ["ignore", "pipe", "inherit"] });
+  const child = spawn(QUEENS, ["serve", "--quiet", "--port", "0", ...options], {
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   const ended = once(child, "exit").then(([status]) => [`the server ended with status ${status}`]);
   const [address] = await Promise.race([once(createInterface(child.stdout), "line"), ended]);
   assert.match(address, /^http:/);
@@ -27,7 +36,9 @@ export async function serve(...options) {
 }
 
 export function launch() {
-  const places = BROWSERS.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
+  const places = BROWSERS.flatMap((name) =>
+    process.env.PATH.split(delimiter).map((folder) => join(folder, name)),
+  );
   const executablePath = places.find(existsSync);
   assert.ok(executablePath, `none of ${BROWSERS.join(", ")} is on PATH`);
   return chromium.launch({ executablePath, args: OFFLINE });
@@ -35,8 +46,9 @@ export function launch() {
 
 /** Waits until `probe` gives `expected`, or text that matches it. */
 export async function until(probe, expected) {
-  const fits = (value) => (expected instanceof RegExp ? expected.test(value) : isDeepStrictEqual(value, expected));
-  for (const deadline = Date.now() + PATIENCE; ; ) {
+  const fits = (value) =>
+    expected instanceof RegExp ? expected.test(value) : isDeepStrictEqual(value, expected);
+  for (const deadline = Date.now() + PATIENCE; ;) {
     const value = await probe();
     if (fits(value)) return;
     if (Date.now() > deadline) assert.deepEqual(value, expected);
@@ -55,7 +67,8 @@ export class User {
     page.on("console", (message) => message.type() === "error" && user.errors.push(message.text()));
     page.on("pageerror", (error) => user.errors.push(error.stack));
     page.on("request", (request) => {
-      if (new URL(request.url()).origin !== new URL(address).origin) user.errors.push(`fetched ${request.url()}`);
+      if (new URL(request.url()).origin !== new URL(address).origin)
+        user.errors.push(`fetched ${request.url()}`);
     });
     await page.goto(address);
     await page.waitForSelector(".cell");
@@ -72,7 +85,11 @@ export class User {
   press = (name) => this.button(name).click();
   tab = (name) => this.page.getByRole("tab", { name }).click();
   pick = (name) => this.page.getByRole("radio", { name, exact: true }).check();
-  example = (name) => this.page.getByRole("link", { name }).click().then(() => this.sees("#title", name));
+  example = (name) =>
+    this.page
+      .getByRole("link", { name })
+      .click()
+      .then(() => this.sees("#title", name));
   choose = (name, label) => this.page.getByRole("combobox", { name }).selectOption({ label });
   text = (selector) => this.page.locator(selector).textContent();
   sees = (selector, expected) => until(() => this.text(selector), expected);
@@ -81,7 +98,9 @@ export class User {
   /** The cells whose label holds `words`, as `1,2 2,4`. */
   cellsWith = (words) => this.cellsMatching(`[aria-label*="${words}"]`);
   cellsMatching = (selector) =>
-    this.page.$$eval(`.cell${selector}`, (cells) => cells.map((cell) => cell.ariaLabel.split(", ")[0]).join(" "));
+    this.page.$$eval(`.cell${selector}`, (cells) =>
+      cells.map((cell) => cell.ariaLabel.split(", ")[0]).join(" "),
+    );
   finds = (words, expected) => until(() => this.cellsWith(words), expected);
 
   async centre(name) {
@@ -105,7 +124,9 @@ export class User {
       if (name) transfer.items.add(new File([data], name));
       else transfer.setData("text/plain", new TextDecoder().decode(data));
       const options = { bubbles: true, cancelable: true, clipboardData: transfer, dataTransfer: transfer };
-      document.body.dispatchEvent(type === "drop" ? new DragEvent(type, options) : new ClipboardEvent(type, options));
+      document.body.dispatchEvent(
+        type === "drop" ? new DragEvent(type, options) : new ClipboardEvent(type, options),
+      );
     };
     return this.page.evaluate(send, [type, [...Buffer.from(contents)], name]);
   }

@@ -14,4 +14,6 @@ mod reasons;
 mod search;
 #[cfg(unix)]
 mod slurm;
+#[cfg(feature = "web")]
+mod serve;
 mod solve;

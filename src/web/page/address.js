@@ -47,14 +47,20 @@ function decode(hash) {
   const text = (/** @type {string} */ name) => fields.get(name) ?? "";
   const [size, rule] = [Number(text("size")), text("rule") || "linkedin"];
   demand(Number.isInteger(size) && size >= 1 && size <= state.colours.length, "size");
-  demand([...find("rule", HTMLSelectElement).options].some(({ value }) => value === rule), "rule");
+  demand(
+    [...find("rule", HTMLSelectElement).options].some(({ value }) => value === rule),
+    "rule",
+  );
   const regions = [...text("regions")].map((digit) => parseInt(digit, RADIX));
   demand([0, size ** 2].includes(regions.length) && regions.every((region) => region <= size), "regions");
   const labels = text("labels") ? JSON.parse(text("labels")) : emptyBoard(size, rule).labels;
   demand(Array.isArray(labels) && labels.length === size, "labels");
   const [given, blocked] = ["given", "blocked"].map((name) => {
     const cells = text(name).split(".").filter(Boolean).map(Number);
-    demand(cells.every((cell) => Number.isInteger(cell) && cell >= 1 && cell <= size ** 2), `${name} cells`);
+    demand(
+      cells.every((cell) => Number.isInteger(cell) && cell >= 1 && cell <= size ** 2),
+      `${name} cells`,
+    );
     return cells;
   });
   return { size, rule, regions, labels: labels.map(String), given, blocked, title: text("title") };

@@ -27,7 +27,9 @@ function typeset(token) {
 
 function showQubo() {
   const { qubo, problem } = state.survey;
-  const absence = problem ? "The board is not ready." : "The board is too large to write it out. Save it as qubo.";
+  const absence = problem
+    ? "The board is not ready."
+    : "The board is too large to write it out. Save it as qubo.";
   part("qubo").classList.toggle("absent", !qubo);
   part("qubo").replaceChildren(...(qubo?.split(/(x\d+|\^\d+)/).flatMap(typeset) ?? [absence]));
 }

@@ -70,7 +70,7 @@ export async function save(body) {
 export async function count(body, signal, listener) {
   const response = await send("count", body, signal);
   const reader = (response.body ?? lost()).pipeThrough(new TextDecoderStream()).getReader();
-  for (let rest = ""; ; ) {
+  for (let rest = ""; ;) {
     const { value } = await reader.read().catch(lost);
     signal.throwIfAborted();
     const lines = (rest + (value ?? lost())).split("\n");

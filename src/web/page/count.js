@@ -31,7 +31,10 @@ function showFacts(more = {}) {
   Object.assign(facts, more);
   if (!countedBoard) return;
   const Board = describe(countedBoard) + (countedBoard === state.board ? "" : ", before your last edits");
-  const rows = Object.entries({ Board, ...facts }).map(([name, fact]) => [html("dt", {}, name), html("dd", {}, fact)]);
+  const rows = Object.entries({ Board, ...facts }).map(([name, fact]) => [
+    html("dt", {}, name),
+    html("dd", {}, fact),
+  ]);
   part("count-facts").replaceChildren(...rows.flat());
 }
 
@@ -67,7 +70,11 @@ async function countBoard(signal) {
   for (const id of ["count-result", "count-pace"]) write(id, "");
   write("count-status", "Counting…");
   showFacts();
-  const result = await count({ board, seconds, device: device.disabled ? "auto" : device.value }, signal, showNews);
+  const result = await count(
+    { board, seconds, device: device.disabled ? "auto" : device.value },
+    signal,
+    showNews,
+  );
   write("count-result", result.count ? digits(result.count) : `at least ${digits(result.at_least ?? 0)}`);
   const noun = result.count === "1" ? "solution" : "solutions";
   write("count-status", result.count ? noun : "Time ran out. Choose a longer limit for the whole count.");

@@ -79,7 +79,9 @@ export function onPress(button, action) {
  * @param {(value: string) => unknown} action
  */
 export function onChoice(id, action) {
-  part(id).addEventListener("change", (event) => action(/** @type {HTMLInputElement} */ (event.target).value));
+  part(id).addEventListener("change", (event) =>
+    action(/** @type {HTMLInputElement} */ (event.target).value),
+  );
 }
 
 /**

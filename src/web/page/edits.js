@@ -40,6 +40,8 @@ export function marked(board, list, cell, isIn) {
  */
 export function painted(board, cell, region) {
   if ((board.regions[cell - 1] ?? 0) === region) return board;
-  const regions = upTo(board.size ** 2).map((each) => (each === cell ? region : (board.regions[each - 1] ?? 0)));
+  const regions = upTo(board.size ** 2).map((each) =>
+    each === cell ? region : (board.regions[each - 1] ?? 0),
+  );
   return { ...board, regions: regions.some(Boolean) ? regions : [] };
 }

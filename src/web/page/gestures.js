@@ -28,7 +28,9 @@ function dragTo(cell) {
   const [down, across] = [to.row - from.row, to.column - from.column];
   const steps = Math.max(Math.abs(down), Math.abs(across));
   for (const step of upTo(steps)) {
-    drag.touch(cellAt(from.row + 0.5 + (down * step) / steps, from.column + 0.5 + (across * step) / steps, size));
+    drag.touch(
+      cellAt(from.row + 0.5 + (down * step) / steps, from.column + 0.5 + (across * step) / steps, size),
+    );
   }
   drag.last = cell;
 }

@@ -26,10 +26,13 @@ export const cellOf = (event) => cells.findIndex((cell) => cell === event.target
 function build(size) {
   cells = upTo(size ** 2).map((cell) => html("div", { role: "gridcell", tabindex: cell === 1 ? 0 : -1 }));
   drawn = [];
-  const rows = upTo(size).map((row) => html("div", { role: "row" }, ...cells.slice((row - 1) * size, row * size)));
+  const rows = upTo(size).map((row) =>
+    html("div", { role: "row" }, ...cells.slice((row - 1) * size, row * size)),
+  );
   part("board").replaceChildren(...rows);
   part("frame").style.setProperty("--size", String(size));
-  const shown = (/** @type {number} */ number) => (size > LARGEST_FULLY_NUMBERED && number % 2 ? "" : `${number}`);
+  const shown = (/** @type {number} */ number) =>
+    size > LARGEST_FULLY_NUMBERED && number % 2 ? "" : `${number}`;
   for (const margin of ["row-numbers", "column-numbers"]) {
     part(margin).replaceChildren(...upTo(size).map((number) => html("span", {}, shown(number))));
   }

@@ -22,7 +22,9 @@ const counting = new Task((error) => write("heat-status", `No heat map: ${cause(
  * @returns {import("./types.js").Heat[]}
  */
 function heatOf(counts, total) {
-  const loose = counts.filter((each) => each !== 0n && each !== total).sort((one, other) => Number(one - other));
+  const loose = counts
+    .filter((each) => each !== 0n && each !== total)
+    .sort((one, other) => Number(one - other));
   const [least = 0n, most = 0n] = [loose.at(0), loose.at(-1)];
   return counts.map((each) => {
     const level = least === most ? 0.5 : Number(each - least) / Number(most - least);

@@ -52,7 +52,11 @@ function miniature(pieces) {
  */
 function choice(pieces) {
   const names = pieces.map((cell) => cellName(cell, state.board.size));
-  const input = html("input", { type: "radio", name: "partial", "aria-label": `Pieces on ${names.join("; ")}` });
+  const input = html("input", {
+    type: "radio",
+    name: "partial",
+    "aria-label": `Pieces on ${names.join("; ")}`,
+  });
   input.checked = pieces === state.watchScene.pieces;
   input.addEventListener("change", () => set({ watchScene: { pieces } }));
   return html("label", {}, input, miniature(pieces));
@@ -75,7 +79,8 @@ function row({ group, alive, complete, boards }, index) {
   return html("li", {}, heading, html("div", { class: "gallery" }, ...shown.map(choice)));
 }
 
-const fitting = () => Math.floor(list.clientWidth / Math.max(SMALLEST_BOARD, SMALLEST_CELL * state.board.size));
+const fitting = () =>
+  Math.floor(list.clientWidth / Math.max(SMALLEST_BOARD, SMALLEST_CELL * state.board.size));
 
 function draw() {
   across = Math.max(1, fitting());
@@ -86,7 +91,9 @@ function draw() {
 /** @param {Level[]} found */
 function summary(found) {
   if (found.length === 0) return "Every piece is given, so there is nothing to search.";
-  const late = found.every(({ complete }) => complete) ? "" : " Time ran out, so some counts are lower bounds.";
+  const late = found.every(({ complete }) => complete)
+    ? ""
+    : " Time ran out, so some counts are lower bounds.";
   return `Each level adds a piece, and the last holds the solutions. Choose a board to see it large.${late}`;
 }
 

@@ -41,7 +41,10 @@ function line(from, to, short) {
 
 function drawAttacks() {
   const straight = state.aim.filter(({ attack }) => attack !== "region");
-  trace("rays", straight.map(({ by, cell }) => line(by, cell, 0)));
+  trace(
+    "rays",
+    straight.map(({ by, cell }) => line(by, cell, 0)),
+  );
   const { conflicts = [], cursor, attacker } = scene();
   const clashes = conflicts.map(([one, other]) => line(one, other, CLEARANCE));
   trace("clashes", cursor && attacker ? [line(attacker, cursor, 0.18)] : clashes);

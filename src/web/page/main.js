@@ -21,7 +21,21 @@ import * as tabs from "./tabs.js";
 import * as verdict from "./verdict.js";
 
 /** They hear of a change in this order: a panel must be in sight before it can be measured. */
-const PARTS = [tabs, controls, grid, lines, gestures, aim, algebra, verdict, heat, solve, count, player, levels];
+const PARTS = [
+  tabs,
+  controls,
+  grid,
+  lines,
+  gestures,
+  aim,
+  algebra,
+  verdict,
+  heat,
+  solve,
+  count,
+  player,
+  levels,
+];
 
 async function start() {
   notice.start();

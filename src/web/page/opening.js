@@ -29,7 +29,8 @@ async function show({ board, error, notes }, remarks = []) {
 
 /** @param {File} file */
 async function load(file) {
-  if (file.size > mostBytes) throw new Error(`${file.name}: the page reads at most ${mostBytes / 2 ** 20} MiB`);
+  if (file.size > mostBytes)
+    throw new Error(`${file.name}: the page reads at most ${mostBytes / 2 ** 20} MiB`);
   const { boards, total } = await read(file, state.board.rule);
   // The server calls every source "file".
   const named = (/** @type {string} */ text) => text.replace(/^file(?=[,:]|$)/, () => file.name);
@@ -39,7 +40,9 @@ async function load(file) {
     error: error && named(error),
     notes: notes.map(named),
   }));
-  const options = entries.map(({ name, board }, index) => new Option(board ? name : `${name} (bad)`, `${index}`));
+  const options = entries.map(
+    ({ name, board }, index) => new Option(board ? name : `${name} (bad)`, `${index}`),
+  );
   collection.replaceChildren(...options);
   collection.hidden = entries.length < 2;
   const bad = entries.slice(1).find(({ error }) => error);

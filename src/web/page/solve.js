@@ -56,7 +56,11 @@ function showNearest({ outcome, pieces = [], conflicts = [], reason = "" }) {
 /** @param {AbortSignal} signal */
 async function findAnother(signal) {
   say("Searching…");
-  const answer = await ask("solve", { board: state.board, seconds: state.seconds, skip: found.length }, signal);
+  const answer = await ask(
+    "solve",
+    { board: state.board, seconds: state.seconds, skip: found.length },
+    signal,
+  );
   if (answer.outcome === "solved" && answer.pieces) return showSolution(found.push(answer.pieces) - 1);
   if (found.length === 0) return showNearest(answer);
   isExhausted = answer.outcome === "none";
@@ -74,7 +78,10 @@ function reset() {
   [found, shown, isExhausted] = [[], 0, false];
   set({ solveScene: {} });
   part("conflicts").replaceChildren();
-  say("", state.survey.problem ? `${capital(state.survey.problem)}.` : "Completes the board around your pieces.");
+  say(
+    "",
+    state.survey.problem ? `${capital(state.survey.problem)}.` : "Completes the board around your pieces.",
+  );
   showButtons();
 }
 

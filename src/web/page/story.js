@@ -50,7 +50,9 @@ export class Story {
   scene(moment) {
     const path = this.path(moment);
     const steps = stepsOf(path[0], moment);
-    const latestFill = path.flatMap((branch) => stepsOf(branch, moment)).find(({ event }) => event === "fill");
+    const latestFill = path
+      .flatMap((branch) => stepsOf(branch, moment))
+      .find(({ event }) => event === "fill");
     /** @type {Map<number, Mark>} */
     const marks = new Map();
     for (const { event, cell = 0, text } of steps) {
@@ -78,4 +80,5 @@ export const lineage = (branch) => (branch ? [branch, ...lineage(branch.parent)]
  * @param {Branch} branch
  * @param {number} moment
  */
-export const stepsOf = (branch, moment) => branch.history.filter((each) => each.moment <= moment).map(({ step }) => step);
+export const stepsOf = (branch, moment) =>
+  branch.history.filter((each) => each.moment <= moment).map(({ step }) => step);

@@ -39,7 +39,10 @@ function blocker() {
  * @returns {Tool}
  */
 function brush(region) {
-  return (board, cell) => [painted(board, cell, region), region ? `painted ${board.labels[region - 1]}` : "erased"];
+  return (board, cell) => [
+    painted(board, cell, region),
+    region ? `painted ${board.labels[region - 1]}` : "erased",
+  ];
 }
 
 /** Starts a stroke of the chosen tool, and gives the function that takes it over a cell. */

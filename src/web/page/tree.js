@@ -38,7 +38,8 @@ function latest(branches, last, most) {
 function arrange(shown) {
   const leaves = shown.filter((branch, index) => shown[index + 1]?.parent !== branch);
   const spans = new Map(leaves.map((leaf, column) => [leaf, [column, column]]));
-  const columnOf = (/** @type {Branch} */ branch) => (spans.get(branch) ?? []).reduce((sum, end) => sum + end / 2, 0);
+  const columnOf = (/** @type {Branch} */ branch) =>
+    (spans.get(branch) ?? []).reduce((sum, end) => sum + end / 2, 0);
   for (const branch of shown.toReversed()) {
     const { parent } = branch;
     if (parent) spans.set(parent, [columnOf(branch), spans.get(parent)?.[1] ?? columnOf(branch)]);
@@ -57,9 +58,11 @@ export function drawTree(story, moment) {
   const { columns, columnOf } = arrange(shown);
   const { size, given } = state.board;
   const [across, down] = [Math.min(WIDEST, width / columns), height / Math.max(1, size - given.length)];
-  const x = (/** @type {Branch} */ branch) => MARGIN + width / 2 + (columnOf(branch) - (columns - 1) / 2) * across;
+  const x = (/** @type {Branch} */ branch) =>
+    MARGIN + width / 2 + (columnOf(branch) - (columns - 1) / 2) * across;
   const y = (/** @type {Branch} */ branch) => MARGIN + branch.depth * down;
-  const edge = (/** @type {Branch} */ to) => (to.parent ? `M${x(to.parent)} ${y(to.parent)}L${x(to)} ${y(to)}` : "");
+  const edge = (/** @type {Branch} */ to) =>
+    to.parent ? `M${x(to.parent)} ${y(to.parent)}L${x(to)} ${y(to)}` : "";
   const path = story.path(moment);
   const node = (/** @type {Branch} */ branch) => {
     const ending = stepsOf(branch, moment).find(({ event }) => ["dead-end", "solved"].includes(event));
@@ -67,7 +70,8 @@ export function drawTree(story, moment) {
     const r = Math.min(4.5, across / 3.2, down / 2.6);
     return svg("circle", { class: kind, cx: x(branch), cy: y(branch), r, "data-moment": branch.born });
   };
-  const label = (/** @type {Branch} */ at) => svg("text", { x: x(at) + 9, y: y(at) }, cellName(at.cell, size));
+  const label = (/** @type {Branch} */ at) =>
+    svg("text", { x: x(at) + 9, y: y(at) }, cellName(at.cell, size));
   const hasRoom = across >= ROOM_FOR_LABELS.across && down >= ROOM_FOR_LABELS.down;
   tree.replaceChildren(
     svg("path", { d: shown.map(edge).join("") }),

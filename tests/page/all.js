@@ -1,0 +1,7 @@
+// The tests, as one program so that they share a server and a browser.
+
+import "./board.js";
+import "./files.js";
+import "./solving.js";
+import "./watching.js";
+import "./access.js";
