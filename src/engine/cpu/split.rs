@@ -3,6 +3,9 @@
 //! A node at level L has L rows to come after its own. It keeps the open squares of all those rows, so it dies
 //! as soon as any of them has none, and the deep levels, which hold most nodes, have the fewest words. One more
 //! word is its place in the table: its choice's number above the even columns that it has taken.
+//!
+//! There is one table. The first colour tallies into it, and the second adds up the counters that it lands on,
+//! which is the dot product.
 
 use std::ops::Range;
 
@@ -20,31 +23,37 @@ type Table = [u32; 1 << 16];
 /// Word 0 is the place, and word 1 + L holds the open squares of the row at level L.
 const PLACE: usize = 0;
 
+/// The choices that are searched together.
+const MOST_CHOICES: usize = 128;
+
 const fn first_word(level: usize) -> usize {
     level * (level + 3) / 2
 }
 
 pub fn bytes(row_sets: &RowSets) -> usize {
-    first_word(row_sets.most_rows()) * size_of::<Words<u16>>() + 2 * size_of::<Table>()
+    first_word(row_sets.most_rows()) * size_of::<Words<u16>>() + size_of::<Table>()
 }
 
 pub fn work(level: Level, plan: &Plan, row_sets: &RowSets, feed: &mut dyn Feed) -> Work<()> {
     let mut search = Search {
         level,
         even_columns: row_sets.size.div_ceil(2),
+        heaviest_choice: row_sets.halves.choices.iter().flatten().map(|choice| choice.weight).max().unwrap_or(1),
         words: zeroed_words(first_word(row_sets.most_rows())),
         levels: Levels::new(),
         moves: vec![[Move::default(); MAX_SIZE]; row_sets.most_rows()],
         places: zeroed_words(1),
-        tallied: 0,
+        table: vec![0; 1 << 16].try_into().expect("that is the length of a table"),
+        is_tallying: true,
+        found: 0,
+        has_wrapped: false,
     };
-    let mut tables = vec![[0; _]; 2];
     while let Some(unit) = feed.take() {
         let mut subtotal = 0;
         for term in plan.items_of(unit).filter_map(|item| row_sets.term(item)) {
             let evens = &row_sets.halves.evens[term.members];
             subtotal =
-                add_weighted(subtotal, search.term(&term, evens, &mut tables, feed)?, term.weight.into())?;
+                add_weighted(subtotal, search.term(&term, evens, feed)?, term.weight.into())?;
         }
         feed.finish(unit, subtotal);
     }
@@ -73,68 +82,58 @@ impl Move {
 struct Search {
     level: Level,
     even_columns: usize,
+    heaviest_choice: u32,
     words: Vec<Words<u16>>,
     levels: Levels,
     /// By level, then by the word of the child.
     moves: Vec<[Move; MAX_SIZE]>,
     /// The placements that a pass over level 0 has finished.
     places: Vec<Words<u16>>,
-    tallied: u64,
+    table: Box<Table>,
+    is_tallying: bool,
+    /// The placements that were tallied, or the sum of the counters that were landed on.
+    found: u128,
+    has_wrapped: bool,
 }
 
 impl Search {
-    /// The tables are zero before and after. `all_evens` are all the halves that a search can tally.
-    fn term(
-        &mut self,
-        term: &Term,
-        all_evens: &[u32],
-        tables: &mut [Table],
-        feed: &mut dyn Feed,
-    ) -> Work<u128> {
-        let choices_per_table = (1 << (16 - self.even_columns)).min(128);
+    /// The table is zero before and after. `all_evens` are all the halves that a search can end with.
+    fn term(&mut self, term: &Term, all_evens: &[u32], feed: &mut dyn Feed) -> Work<u128> {
+        let choices_per_table = (1 << (16 - self.even_columns)).min(MOST_CHOICES);
         let mut sum = 0;
         for first in (0..term.choices.len()).step_by(choices_per_table) {
             let choices = first..term.choices.len().min(first + choices_per_table);
-            self.tallied = 0;
-            self.tally(term, &term.colours[0], choices.clone(), &mut tables[0], feed)?;
-            if self.tallied == 0 {
-                continue;
-            }
-            self.tally(term, &term.colours[1], choices.clone(), &mut tables[1], feed)?;
-            let [one, other] = tables else { unreachable!("there is a table for each colour") };
-            let mut found = 0;
-            for index in choices {
-                let row = (index - first) << self.even_columns;
-                let mut dot = |evens: &[u32]| {
-                    let mut dot = 0;
-                    for &even in evens {
-                        let place = (row as u32 | even) as u16 as usize;
-                        let [one, other] =
-                            [&mut one[place], &mut other[place]].map(std::mem::take).map(u64::from);
-                        found += one + other;
-                        dot += u128::from(one * other);
-                    }
-                    dot
-                };
-                let (doubled, single) = term.evens.split_at(term.doubled_with(index));
-                sum = add_weighted(sum, 2 * dot(doubled) + dot(single), term.choices[index].weight.into())?;
-                dot(&all_evens[term.evens.len()..]);
-            }
-            if found != self.tallied {
+            (self.is_tallying, self.found) = (true, 0);
+            self.search(term, &term.colours[0], choices.clone(), feed)?;
+            if self.has_wrapped {
                 return Err(Error::machine("a counter in the table of column sets has wrapped").into());
             }
+            if self.found == 0 {
+                continue;
+            }
+            self.weigh(term, choices.clone(), all_evens);
+            (self.is_tallying, self.found) = (false, 0);
+            self.search(term, &term.colours[1], choices.clone(), feed)?;
+            sum = add_weighted(sum, self.found, 1)?;
+            self.table[..choices.len() << self.even_columns].fill(0);
         }
         Ok(sum)
     }
 
-    fn tally(
-        &mut self,
-        term: &Term,
-        colour: &Colour,
-        choices: Range<usize>,
-        table: &mut Table,
-        feed: &mut dyn Feed,
-    ) -> Work<()> {
+    /// Multiplies each counter by its weight. Most have the greatest, which the tally has put in already.
+    fn weigh(&mut self, term: &Term, choices: Range<usize>, all_evens: &[u32]) {
+        for (row, index) in self.table.chunks_mut(1 << self.even_columns).zip(choices) {
+            let (weight, doubled) = (term.choices[index].weight, term.doubled_with(index));
+            let lighter = (self.heaviest_choice / weight).ilog2();
+            if lighter > 0 {
+                term.evens[..doubled].iter().for_each(|&even| row[even as usize] >>= lighter);
+            }
+            term.evens[doubled..].iter().for_each(|&even| row[even as usize] >>= lighter + 1);
+            all_evens[term.evens.len()..].iter().for_each(|&even| row[even as usize] = 0);
+        }
+    }
+
+    fn search(&mut self, term: &Term, colour: &Colour, choices: Range<usize>, feed: &mut dyn Feed) -> Work<()> {
         let top = colour.rows.len() - 1;
         for (level, row) in colour.rows.iter().rev().enumerate() {
             self.moves[level][PLACE] = Move { factor: u16::from(!row.in_odd_columns), shift: 0 };
@@ -150,30 +149,33 @@ impl Search {
             }
         }
         self.levels.set_len(top, choices.len());
-        dispatch!(self.level, simd => self.run(simd, table, feed))
+        dispatch!(self.level, simd => self.run(simd, feed))
     }
 
     #[inline(always)]
-    fn run<S: Simd>(&mut self, simd: S, table: &mut Table, feed: &mut dyn Feed) -> Work<()> {
+    fn run<S: Simd>(&mut self, simd: S, feed: &mut dyn Feed) -> Work<()> {
         if const { S::u16s::LEN == 32 } {
-            self.run_on::<S, u16x32<S>>(simd, table, feed)
+            self.run_on::<S, u16x32<S>>(simd, feed)
         } else {
-            self.run_on::<S, u16x16<S>>(simd, table, feed)
+            self.run_on::<S, u16x16<S>>(simd, feed)
         }
     }
 
     #[inline(always)]
-    fn run_on<S: Simd, V: Lanes<S>>(&mut self, simd: S, table: &mut Table, feed: &mut dyn Feed) -> Work<()> {
+    fn run_on<S: Simd, V: Lanes<S>>(&mut self, simd: S, feed: &mut dyn Feed) -> Work<()> {
         while let Some((level, batch)) = self.levels.next_pass(true) {
             self.levels.effort.lane_steps += (batch.len().next_multiple_of(V::LEN) * TRIES) as u64;
             // A constant level keeps a node in registers.
             match level {
-                0 => self.last_pass::<S, V>(simd, batch, table),
+                0 => self.last_pass::<S, V>(simd, batch),
                 1 => self.pass::<S, V, 3>(simd, 1, batch),
                 2 => self.pass::<S, V, 4>(simd, 2, batch),
                 3 => self.pass::<S, V, 5>(simd, 3, batch),
                 4 => self.pass::<S, V, 6>(simd, 4, batch),
                 5 => self.pass::<S, V, 7>(simd, 5, batch),
+                6 => self.pass::<S, V, 8>(simd, 6, batch),
+                7 => self.pass::<S, V, 9>(simd, 7, batch),
+                8 => self.pass::<S, V, 10>(simd, 8, batch),
                 _ => self.pass::<S, V, { MAX_SIZE + 1 }>(simd, level, batch),
             }
             self.levels.pace(feed)?;
@@ -216,7 +218,7 @@ impl Search {
 
     /// Each open square of the last row finishes a placement.
     #[inline(always)]
-    fn last_pass<S: Simd, V: Lanes<S>>(&mut self, simd: S, batch: Range<usize>, table: &mut Table) {
+    fn last_pass<S: Simd, V: Lanes<S>>(&mut self, simd: S, batch: Range<usize>) {
         let (zero, factor) = (V::splat(simd, 0), V::splat(simd, self.moves[0][PLACE].factor));
         let nodes = &mut self.words[..2];
         zero.store_slice(&mut nodes[1][batch.end..][..V::LEN]);
@@ -232,13 +234,34 @@ impl Search {
             }
             kept += V::pack(&[place, open], open.simd_ne(zero), nodes, kept);
         }
-        for &place in &self.places[0][..finished] {
-            table[usize::from(place)] = table[usize::from(place)].wrapping_add(1);
-        }
         self.levels.set_len(0, kept);
         self.levels.effort.nodes += finished as u64;
-        self.tallied += finished as u64;
+        let (places, table) = (&self.places[0][..finished], &mut *self.table);
+        if self.is_tallying {
+            self.has_wrapped |= tally(table, places, 2 * self.heaviest_choice);
+            self.found += finished as u128;
+        } else {
+            self.found += u128::from(sum_at(table, places));
+        }
     }
+}
+
+/// Adds `step` to the counter at each place, and says whether one wrapped.
+#[inline(never)]
+fn tally(table: &mut Table, places: &[u16], step: u32) -> bool {
+    let mut has_wrapped = false;
+    for &place in places {
+        match table[usize::from(place)].checked_add(step) {
+            Some(counter) => table[usize::from(place)] = counter,
+            None => has_wrapped = true,
+        }
+    }
+    has_wrapped
+}
+
+#[inline(never)]
+fn sum_at(table: &Table, places: &[u16]) -> u64 {
+    places.iter().map(|&place| u64::from(table[usize::from(place)])).sum()
 }
 
 /// The two steps whose fastest form depends on the width of the vector.

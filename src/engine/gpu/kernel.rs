@@ -55,6 +55,7 @@ impl Kernel {
         if let (Walk::OnPath, Some(words)) = (preferred, path_words) {
             return Self { method, walk: Walk::OnPath, room: words, workgroup: LARGEST_WORKGROUP };
         }
+        let entries = entries + tunable("XPAD", 0) as usize;
         let lane_bytes = entries as u32 * if method.has_regions() { 20 } else { 16 };
         let workgroup =
             tunable("XWG", LARGEST_WORKGROUP).min(1 << ((workgroup_bytes - 16) / lane_bytes).ilog2());
