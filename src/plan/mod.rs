@@ -154,7 +154,7 @@ impl Plan {
 /// Whether `split` applies to a classic board and should beat `backtrack`. Given queens shrink a row-by-row search
 /// far more than they do the list of row sets.
 pub fn split_is_faster(board: &Board) -> bool {
-    const SMALLEST: usize = 13;
+    const SMALLEST: usize = 16;
     const NODES_PER_ROW_SET: f64 = 2000.0;
     let grid = Grid::new(board);
     if grid.has_regions() || grid.size < SMALLEST {

@@ -12,8 +12,8 @@ mod reading;
 mod reading_properties;
 mod reasons;
 mod search;
-#[cfg(unix)]
-mod slurm;
 #[cfg(feature = "web")]
 mod serve;
+#[cfg(unix)]
+mod slurm;
 mod solve;

@@ -24,7 +24,7 @@ type Table = [u32; 1 << 16];
 const PLACE: usize = 0;
 
 /// The choices that are searched together.
-const MOST_CHOICES: usize = 128;
+const MOST_CHOICES: usize = 32;
 
 const fn first_word(level: usize) -> usize {
     level * (level + 3) / 2
@@ -38,7 +38,14 @@ pub fn work(level: Level, plan: &Plan, row_sets: &RowSets, feed: &mut dyn Feed) 
     let mut search = Search {
         level,
         even_columns: row_sets.size.div_ceil(2),
-        heaviest_choice: row_sets.halves.choices.iter().flatten().map(|choice| choice.weight).max().unwrap_or(1),
+        heaviest_choice: row_sets
+            .halves
+            .choices
+            .iter()
+            .flatten()
+            .map(|choice| choice.weight)
+            .max()
+            .unwrap_or(1),
         words: zeroed_words(first_word(row_sets.most_rows())),
         levels: Levels::new(),
         moves: vec![[Move::default(); MAX_SIZE]; row_sets.most_rows()],
@@ -52,8 +59,7 @@ pub fn work(level: Level, plan: &Plan, row_sets: &RowSets, feed: &mut dyn Feed) 
         let mut subtotal = 0;
         for term in plan.items_of(unit).filter_map(|item| row_sets.term(item)) {
             let evens = &row_sets.halves.evens[term.members];
-            subtotal =
-                add_weighted(subtotal, search.term(&term, evens, feed)?, term.weight.into())?;
+            subtotal = add_weighted(subtotal, search.term(&term, evens, feed)?, term.weight.into())?;
         }
         feed.finish(unit, subtotal);
     }
@@ -133,7 +139,13 @@ impl Search {
         }
     }
 
-    fn search(&mut self, term: &Term, colour: &Colour, choices: Range<usize>, feed: &mut dyn Feed) -> Work<()> {
+    fn search(
+        &mut self,
+        term: &Term,
+        colour: &Colour,
+        choices: Range<usize>,
+        feed: &mut dyn Feed,
+    ) -> Work<()> {
         let top = colour.rows.len() - 1;
         for (level, row) in colour.rows.iter().rev().enumerate() {
             self.moves[level][PLACE] = Move { factor: u16::from(!row.in_odd_columns), shift: 0 };

@@ -200,7 +200,9 @@ impl<'a> Worker<'a> {
         {
             return Err(lost("a piece of work has no stamp").into());
         }
-        if totals.iter().map(|total| from_limbs(&total.leaves)).sum::<u128>() != leaves && std::env::var("XLOOSE").is_err() {
+        if totals.iter().map(|total| from_limbs(&total.leaves)).sum::<u128>() != leaves
+            && std::env::var("XLOOSE").is_err()
+        {
             return Err(lost("the counters do not add up to what the lanes found").into());
         }
         Ok(totals)

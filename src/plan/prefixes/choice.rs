@@ -7,7 +7,7 @@ use crate::plan::{Edge, Grid, Shape, Symmetry};
 /// Merging is cheaper than searching at every row, so the engine gets only these.
 const ROWS_AFTER_MERGING: usize = 4;
 /// Larger subtrees leave lanes idle at the end of a batch.
-const MOST_NODES_PER_PREFIX: f64 = 131_072.0;
+const MOST_NODES_PER_PREFIX: f64 = 50_000.0;
 /// Smaller ones keep a device waiting for the host.
 const FEWEST_NODES_PER_PREFIX: f64 = 4096.0;
 /// Enough to keep the lanes of a large card busy.
