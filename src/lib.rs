@@ -1,4 +1,30 @@
-//! Counts the solutions of queens puzzles exactly.
+//! Counts the solutions of queens puzzles exactly, on any GPU or on the CPU.
+//!
+//! ```
+//! use queens::{Board, Cell, Counter, Rule, Stop};
+//!
+//! // Eight chess queens, one of them in the corner.
+//! let mut board = Board::new(8, Rule::Classic)?;
+//! board.give(Cell::new(0, 0))?;
+//!
+//! let report = Counter::default().count(&board, &Stop::new(), |_event| {})?;
+//! assert_eq!(report.count, Some(4.into()));
+//! # Ok::<(), queens::Error>(())
+//! ```
+//!
+//! | to | use |
+//! | --- | --- |
+//! | state a problem | [`Board`], or [`read_boards`] for a file in any form |
+//! | count its solutions | [`Counter`], with [`Options`] for the method, the [`devices`] and a journal |
+//! | list them, or tell whether there is just one | [`solve`] |
+//! | write a model for a SAT solver, a model checker or an annealer | [`export`] |
+//! | draw a board | [`picture`] |
+//!
+//! A [`Cell`]'s row and column count from 0 in code, and from 1 in all text. The library prints nothing: a
+//! count reports each [`Event`] to a callback, and long work ends early on a [`Stop`].
+//!
+//! The default features, `cli` and `web`, serve only the `queens` program. Depend on the library with
+//! `default-features = false`.
 
 #![warn(missing_docs)]
 
