@@ -5,6 +5,8 @@ mod common;
 
 mod bench;
 mod check;
+#[cfg(unix)]
+mod docs;
 mod export;
 mod naming;
 mod picture;
