@@ -43,8 +43,7 @@ pub mod picture;
 pub mod solve;
 
 pub use board::{
-    Attack, Board, Cell, Conflict, Entry, Family, Flaw, Group, MAX_FILE_BYTES, MAX_SIZE, Obstruction, Rule,
-    read_boards,
+    Attack, Board, Cell, Conflict, Entry, Flaw, MAX_FILE_BYTES, MAX_SIZE, Obstruction, Rule, read_boards,
 };
 pub use engine::{Device, DeviceKind};
 pub use error::{Error, ErrorKind};

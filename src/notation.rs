@@ -1,6 +1,6 @@
 //! What the command line and the page write alike. It is part of the binary, not of the library.
 
-use queens::solve::Event;
+use queens::solve::Step;
 use queens::{Board, Cell, Conflict, Obstruction};
 use serde_json::{Value, json};
 
@@ -21,20 +21,20 @@ pub fn conflict_keys(board: &Board, conflict: &Conflict) -> Value {
     json!({ "cells": numbers(board, &conflict.cells), "attack": conflict.attack.name() })
 }
 
-pub fn event_keys(board: &Board, event: &Event) -> Value {
+pub fn event_keys(board: &Board, event: &Step) -> Value {
     let number = |cell: &Cell| number(board, *cell);
     match event {
-        Event::Focused { group, open } => {
+        Step::Focused { group, open, .. } => {
             json!({ "event": "fill", "group": group.name(board), "open": open })
         }
-        Event::Blocked(cell) => json!({ "event": "reject", "cell": number(cell), "reason": "blocked" }),
-        Event::Attacked { cell, by, attack } => {
+        Step::Blocked(cell) => json!({ "event": "reject", "cell": number(cell), "reason": "blocked" }),
+        Step::Attacked { cell, by, attack, .. } => {
             json!({ "event": "reject", "cell": number(cell), "reason": attack.name(), "by": number(by) })
         }
-        Event::Placed(cell) => json!({ "event": "place", "cell": number(cell) }),
-        Event::DeadEnd(reason) => json!({ "event": "dead-end", "reason": reason.to_string() }),
-        Event::SteppedBack(cell) => json!({ "event": "back", "cell": number(cell) }),
-        Event::Solved(_) => json!({ "event": "solved" }),
+        Step::Placed(cell) => json!({ "event": "place", "cell": number(cell) }),
+        Step::DeadEnd(reason) => json!({ "event": "dead-end", "reason": reason.to_string() }),
+        Step::SteppedBack(cell) => json!({ "event": "back", "cell": number(cell) }),
+        Step::Solved(_) => json!({ "event": "solved" }),
         _ => json!({ "event": "other" }),
     }
 }

@@ -1,11 +1,10 @@
 //! The sets of cells that each hold exactly one queen.
 
-use super::Board;
+use super::{Board, Cell};
 
 /// A way to cut the board into groups.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Family {
+pub(crate) enum Family {
     /// The rows, from the top.
     Row,
     /// The columns, from the left.
@@ -29,15 +28,24 @@ impl Family {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Group {
     /// Which of the three it is.
-    pub family: Family,
+    pub(crate) family: Family,
     /// Its place in the family, from 0.
-    pub index: usize,
+    pub(crate) index: usize,
 }
 
 impl Group {
     /// What people call it on `board`: `row 3`, `region A`.
     pub fn name(self, board: &Board) -> String {
         format!("{} {}", self.family.name(), self.label(board))
+    }
+
+    /// Its cells on `board`, in reading order.
+    pub fn cells(self, board: &Board) -> impl Iterator<Item = Cell> {
+        board.cells().filter(move |&cell| match self.family {
+            Family::Row => cell.row == self.index,
+            Family::Column => cell.column == self.index,
+            Family::Region => board.region(cell) == Some(self.index),
+        })
     }
 
     pub(crate) fn label(self, board: &Board) -> String {

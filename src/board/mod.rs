@@ -8,7 +8,8 @@ mod read;
 mod rule;
 mod write;
 
-pub use group::{Family, Group};
+pub(crate) use group::Family;
+pub use group::Group;
 pub use judge::{Conflict, Flaw};
 pub use logic::Obstruction;
 pub use read::{Entry, MAX_FILE_BYTES, read_boards};

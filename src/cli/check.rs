@@ -112,7 +112,7 @@ impl CheckArgs {
             false => console.print(format_args!("{}\t{}", plain(name), finding.word()))?,
         }
         if let Some(reason) = finding.reason() {
-            console.note(format_args!("{name}: {reason}"));
+            console.note(format_args!("{}: {reason}", problem.place()));
         }
         if is_alone && !console.is_quiet() {
             for line in finding.drawing(board, Ink::of(&io::stderr())) {

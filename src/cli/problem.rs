@@ -30,6 +30,8 @@ pub struct ProblemArgs {
 /// One board that the user named, with `--queen` and `--block` applied.
 pub struct Problem {
     pub name: String,
+    /// The file, where the name is a title and so does not tell it.
+    file: Option<String>,
     pub board: Outcome<Board>,
     pub claimed: Option<Vec<Cell>>,
     pub notes: Vec<String>,
@@ -90,7 +92,8 @@ impl ProblemArgs {
         let problem = |Entry { name, board, claimed, notes, .. }| {
             let named = |error| Failure::input(format!("{name}: {error}"));
             let board = board.map_err(Failure::from).and_then(|board| self.marked(board).map_err(named));
-            Problem { name, board, claimed, notes }
+            let file = Some(path.to_string_lossy()).filter(|file| file != "-" && !name.starts_with(&**file));
+            Problem { file: file.map(String::from), name, board, claimed, notes }
         };
         let entries =
             |bytes: Vec<u8>| read_boards(&path.to_string_lossy(), &bytes, self.rule.unwrap_or_default());
@@ -115,8 +118,13 @@ impl Problem {
         self.notes.iter().cloned().chain(self.claimed.as_ref().map(set_aside))
     }
 
+    /// Where to find the board: `levels/7.txt (Spiral)`.
+    pub fn place(&self) -> String {
+        self.file.as_ref().map_or_else(|| self.name.clone(), |file| format!("{file} ({})", self.name))
+    }
+
     fn bare(name: &str, board: Outcome<Board>) -> Self {
-        Self { name: name.to_owned(), board, claimed: None, notes: Vec::new() }
+        Self { name: name.to_owned(), file: None, board, claimed: None, notes: Vec::new() }
     }
 
     fn unread(path: &Path, cause: impl Display) -> Self {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use clap::Args;
 use queens::picture::Picture;
-use queens::solve::{self, Event, Order};
+use queens::solve::{self, Order, Step};
 use queens::{Board, Cell, Rule, Stop};
 use serde_json::json;
 
@@ -179,7 +179,7 @@ impl SolveArgs {
                 return Ok(false);
             }
             printer.event(&event)?;
-            if let Event::Solved(pieces) = event {
+            if let Step::Solved(pieces) = event {
                 self.print_solution(board, &pieces, printer)?;
                 if printer.solutions() == self.most() {
                     break;

@@ -24,8 +24,9 @@ mod relaxation;
 mod solutions;
 mod trace;
 
+pub use crate::board::Group;
 pub use levels::{Level, levels};
 pub use nearest::{Nearest, nearest};
 pub use order::Order;
 pub use solutions::{Solutions, Stopped, Verdict, solutions, verdict};
-pub use trace::{Event, Trace, trace};
+pub use trace::{Step, Trace, trace};

@@ -7,11 +7,12 @@ use super::plain::{self, Choice, Plain, Position};
 use crate::board::logic::cells_of;
 use crate::board::{Attack, Board, Cell, Group, Obstruction};
 
-/// One step of a [`trace`]. The `Placed` and `SteppedBack` events nest like brackets, and so draw the tree.
+/// One event of a [`trace`]. `Placed` and `SteppedBack` nest like brackets, and so draw the tree.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Event {
+pub enum Step {
     /// The search turns to a group, and will try its cells in reading order. Kings have no such event.
+    #[non_exhaustive]
     Focused {
         /// The row, column or region.
         group: Group,
@@ -21,6 +22,7 @@ pub enum Event {
     /// A cell is rejected because it is blocked.
     Blocked(Cell),
     /// A cell is rejected because a piece attacks it.
+    #[non_exhaustive]
     Attacked {
         /// The cell that was tried.
         cell: Cell,
@@ -39,7 +41,7 @@ pub enum Event {
     Solved(Vec<Cell>),
 }
 
-impl Event {
+impl Step {
     /// The event as a short sentence, for the board that was traced.
     pub fn describe(&self, board: &Board) -> String {
         let piece = board.rule().piece();
@@ -68,7 +70,7 @@ pub struct Trace {
     /// The given pieces, then the placed ones.
     pieces: Vec<Cell>,
     frames: Vec<Frame>,
-    events: VecDeque<Event>,
+    events: VecDeque<Step>,
 }
 
 #[derive(Debug)]
@@ -91,16 +93,16 @@ pub fn trace(board: &Board, order: Order) -> Trace {
     let mut trace =
         Trace { plain, pieces: board.given().to_vec(), frames: Vec::new(), events: VecDeque::new() };
     match board.surplus() {
-        Some(reason) => trace.events.push_back(Event::DeadEnd(reason)),
+        Some(reason) => trace.events.push_back(Step::DeadEnd(reason)),
         None => trace.enter(start),
     }
     trace
 }
 
 impl Iterator for Trace {
-    type Item = Event;
+    type Item = Step;
 
-    fn next(&mut self) -> Option<Event> {
+    fn next(&mut self) -> Option<Step> {
         while self.events.is_empty() && !self.frames.is_empty() {
             self.try_next_cell();
         }
@@ -112,7 +114,7 @@ impl Trace {
     fn enter(&mut self, position: Position) {
         let left = self.plain.board.size() - self.pieces.len();
         if left == 0 {
-            return self.leave(Some(Event::Solved(plain::sorted(&self.pieces))));
+            return self.leave(Some(Step::Solved(plain::sorted(&self.pieces))));
         }
         let choice = self.plain.choice(&position);
         let open = plain::count(&choice.open);
@@ -123,19 +125,19 @@ impl Trace {
             Some(_) if self.plain.is_fixed() && !self.frames.is_empty() => {}
             _ => {
                 if let Some(reason) = self.plain.obstruction(&position, left) {
-                    return self.leave(Some(Event::DeadEnd(reason)));
+                    return self.leave(Some(Step::DeadEnd(reason)));
                 }
             }
         }
-        self.events.extend(choice.group.map(|group| Event::Focused { group, open }));
+        self.events.extend(choice.group.map(|group| Step::Focused { group, open }));
         self.frames.push(Frame { position, choice, dead_end });
     }
 
     /// Tells how the position ended, and takes back the piece that led to it.
-    fn leave(&mut self, ending: Option<Event>) {
+    fn leave(&mut self, ending: Option<Step>) {
         self.events.extend(ending);
         if !self.frames.is_empty() {
-            self.events.extend(self.pieces.pop().map(Event::SteppedBack));
+            self.events.extend(self.pieces.pop().map(Step::SteppedBack));
         }
     }
 
@@ -143,19 +145,19 @@ impl Trace {
         let Some(frame) = self.frames.last_mut() else { return };
         let Some(cell) = cells_of(&frame.choice.cells).next() else {
             let dead_end = self.frames.pop().and_then(|frame| frame.dead_end);
-            return self.leave(dead_end.map(Event::DeadEnd));
+            return self.leave(dead_end.map(Step::DeadEnd));
         };
         frame.choice.cells[cell.row] &= !(1 << cell.column);
         let board = &self.plain.board;
         if board.is_blocked(cell) {
-            self.events.push_back(Event::Blocked(cell));
+            self.events.push_back(Step::Blocked(cell));
         } else if let Some((by, attack)) =
             self.pieces.iter().find_map(|&by| Some((by, board.attack(by, cell)?)))
         {
-            self.events.push_back(Event::Attacked { cell, by, attack });
+            self.events.push_back(Step::Attacked { cell, by, attack });
         } else {
             let position = self.plain.after(frame.position, cell);
-            self.events.push_back(Event::Placed(cell));
+            self.events.push_back(Step::Placed(cell));
             self.pieces.push(cell);
             self.enter(position);
         }

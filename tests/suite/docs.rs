@@ -11,7 +11,8 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// Each page's path and text.
 fn pages() -> Vec<(PathBuf, String)> {
     let root = Path::new(ROOT);
-    let files = [root.to_owned(), root.join("docs")].into_iter().flat_map(|folder| folder.read_dir().unwrap());
+    let files =
+        [root.to_owned(), root.join("docs")].into_iter().flat_map(|folder| folder.read_dir().unwrap());
     let pages = files.map(|file| file.unwrap().path()).filter(|path| path.extension() == Some("md".as_ref()));
     pages.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
@@ -94,7 +95,10 @@ fn commands_succeed_and_print_what_the_pages_show() {
     let pages = pages();
     assert!(pages.iter().any(|(_, text)| !commands(text).is_empty()));
     let faults = |(path, text): &(PathBuf, String)| {
-        wrong_commands(text).iter().map(|fault| format!("\n{}: {fault}\n", path.display())).collect::<String>()
+        wrong_commands(text)
+            .iter()
+            .map(|fault| format!("\n{}: {fault}\n", path.display()))
+            .collect::<String>()
     };
     let report: String = pages.iter().map(faults).collect();
     assert!(report.is_empty(), "{report}");

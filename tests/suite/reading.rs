@@ -290,8 +290,7 @@ fn titles_and_blank_lines_split_boards() {
 #[track_caller]
 fn expect_with_grid(cases: &[(&str, &str)]) {
     for grid in ["AAAB\nCCAB\nCDDB\nCDBB", "0 0 0 1\n2 2 0 1\n2 3 3 1\n2 3 1 1"] {
-        let texts: Vec<String> = cases.iter().map(|(text, _)| text.replace("GRID", grid)).collect();
-        expect(&texts.iter().zip(cases).map(|(text, case)| (text.as_str(), case.1)).collect::<Vec<_>>());
+        expect_with("GRID", grid, cases);
     }
 }
 
@@ -361,6 +360,66 @@ fn a_file_of_too_many_boards_is_refused_whole() {
 }
 
 #[test]
+fn a_large_file_is_given_up_unless_it_yields_boards() {
+    let junk = format!("{}\n", "long words ".repeat(2000)).repeat(100);
+    let nested = format!("[{}]", format!("{{\"a\": \"{}\"}},", "x".repeat(20_000)).repeat(110));
+    all_give("error f…more than 2 MiB of the file is no part of a right board", &[&junk, &nested]);
+    let label = |region| format!("{region}{}", "x".repeat(100));
+    let line = (0..16).map(|cell| label(cell / 4)).collect::<Vec<_>>().join(",") + "\n";
+    let entries = read(line.repeat(1500));
+    assert_eq!((entries.len(), entries.iter().filter(|entry| entry.board.is_ok()).count()), (1500, 1500));
+}
+
+#[test]
+fn yaml_toml_and_tables_keep_names_and_marks_with_their_boards() {
+    let cases = [
+        ("- grid: LINE\n  name: one\n- grid: LINE\n  name: two", "one=spiral\ntwo=spiral"),
+        (
+            "levels:\n- blocked:\n  - row: 4\n    col: 4\n  board: |\n    AAAB\n    CCAB\n    CDDB\n    CDBB\n  name: it's one\n\
+             - board:\n  - AAAB\n  - CCAB\n  - CDD\n  - CDBB\n  hint:\n  name: two",
+            "it's one=spiral blocked 4,4\nerror f, line 14 (two): expected 4 cells in this row, found 3",
+        ),
+        ("regions: LINE\ngiven:\n  - [0, 1]  # a hint", "f=spiral given 1,2"),
+        ("regions:\n- - a\n  - a\n- - b\n  - b\nname: x", "x=AA/BB"),
+        (
+            "[[level]]\nname = \"one\"\ngrid = \"LINE\"\n\n[[level]]\nname = \"two\"\ngrid = \"LINE\"",
+            "one=spiral\ntwo=spiral",
+        ),
+        (
+            ",name,size,regions,solution\n0,one,4,LINE,\"2,4,1,3\"\n1,two,5,LINE,\n2,,4,LINE,",
+            "one=spiral claimed 1,2 2,4 3,1 4,3\nerror f, line 3 (two): the size is given as 5…\nf:3=spiral",
+        ),
+    ];
+    expect_with("LINE", SPIRAL, &cases);
+}
+
+#[track_caller]
+fn expect_with(word: &str, board: &str, cases: &[(&str, &str)]) {
+    let texts: Vec<String> = cases.iter().map(|(text, _)| text.replace(word, board)).collect();
+    expect(&texts.iter().zip(cases).map(|(text, case)| (text.as_str(), case.1)).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_broken_board_among_right_ones_is_never_skipped() {
+    let named = "a=spiral\nerror f, line 1 (b): …\nc=spiral";
+    expect_with(
+        "LINE",
+        SPIRAL,
+        &[
+            (r#"{"a": "LINE", "b": "AAAB/CCAB/CDDB/CDB", "c": "LINE"}"#, named),
+            (r#"{"a": {"regions": "LINE"}, "b": {"regions": null}, "c": {"regions": "LINE"}}"#, named),
+            (r#"{"a": ["AAAB","CCAB","CDDB","CDBB"], "b": ["AAAB","CCAB"]}"#, "f=spiral\nerror …found 2"),
+            (r#"{"levels": [{"puzzle": "AAAB/CCAB"}, {"puzzle": "LINE"}]}"#, "error …\nf:2=spiral"),
+            ("LINE\nAAAB/AAAB\nLINE", "f=spiral\nerror f, line 2: …\nf:3=spiral"),
+            ("LINE\nAAAB/CCA\nLINE", "f=spiral\nerror f, line 2: …\nf:3=spiral"),
+            (r#"{"puzzle": "LINE", "id": "0123-4567-89ab-cdef"}"#, "f=spiral"),
+            (r#"{"puzzle": {"id": 1, "grid": "LINE"}, "author": {"id": 2}}"#, "f=spiral"),
+            ("Q7/8/8/8/8/8/8/8", "error …FEN…"),
+        ],
+    );
+}
+
+#[test]
 fn two_stars_are_refused_by_name() {
     let refused = "error …two stars a region…";
     expect_with_grid(&[
@@ -372,6 +431,7 @@ fn two_stars_are_refused_by_name() {
         ("GRID\nstars = 2\n\nGRID", "error …two stars…\nf:2=spiral"),
         ("queens per region: 2\nGRID", refused),
         (r#"{"starsPerRegion": 2, "puzzles": [{"regions": "AAABCCABCDDBCDBB"}]}"#, refused),
+        (r#"{"rules": {"stars": "two"}, "regions": "AAABCCABCDDBCDBB"}"#, refused),
         ("stars: 1\nGRID", "f=spiral"),
         ("# difficulty: 3 stars\nGRID", "difficulty: 3 stars=spiral"),
         ("# 4 queens\nGRID", "4 queens=spiral"),
@@ -388,5 +448,8 @@ fn what_is_assumed_or_left_out_is_noted() {
         notes("AAAB\nCCAB\nCDDB\nCDBB\n\nwrap around"),
         "f, line 6: `wrap around` is no part of a board"
     );
+    assert!(notes(r#"{"grid": "AAABCCABCDDBCDBB", "walls": [[0, 0]]}"#).contains("`walls` is left out"));
+    assert!(notes(r#"{"grid": "AAABCCABCDDBCDBB", "queens": 2}"#).contains("`queens: 2` is left out"));
+    assert!(notes(".Q..\n..#.\nx...\n....").contains("`.` is read as a region"));
     assert!(notes("rule: classic\nAAAB\nCCAB\nCDDB\nCDBB").contains("names the classic rule"));
 }

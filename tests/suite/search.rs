@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use queens::solve::{Event, Order, Stopped, Verdict, levels, nearest, solutions, trace, verdict};
+use queens::solve::{Order, Step, Stopped, Verdict, levels, nearest, solutions, trace, verdict};
 use queens::{Board, Cell, Rule, Stop};
 
 use crate::common::oracle::{Problem, Square};
@@ -128,7 +128,7 @@ fn kings_fit_exactly_where_there_is_room() {
         .into_iter()
         .for_each(|(row, column)| crowded.give(Cell::new(row, column)).unwrap());
     assert!(matches!(verdict(&crowded, &Stop::new()), Verdict::None(Some(_))));
-    assert!(matches!(trace(&crowded, Order::Row).collect::<Vec<_>>()[..], [Event::DeadEnd(_)]));
+    assert!(matches!(trace(&crowded, Order::Row).collect::<Vec<_>>()[..], [Step::DeadEnd(_)]));
     assert_eq!(nearest(&crowded, Duration::from_secs(60), &Stop::new()).solvable, Some(false));
 }
 
@@ -171,19 +171,19 @@ fn a_trace_is_true_at_every_step() {
         for event in trace(&board, order) {
             let pieces = [board.given(), &placed].concat();
             match event {
-                Event::Placed(cell) => placed.push(cell),
-                Event::SteppedBack(cell) => assert_eq!(placed.pop(), Some(cell)),
-                Event::Blocked(cell) => assert!(board.is_blocked(cell)),
-                Event::Attacked { cell, by, attack } => {
+                Step::Placed(cell) => placed.push(cell),
+                Step::SteppedBack(cell) => assert_eq!(placed.pop(), Some(cell)),
+                Step::Blocked(cell) => assert!(board.is_blocked(cell)),
+                Step::Attacked { cell, by, attack, .. } => {
                     assert!(pieces.contains(&by) && board.attack(by, cell) == Some(attack));
                 }
-                Event::DeadEnd(_) if problem.rule != Rule::Kings => {
+                Step::DeadEnd(_) if problem.rule != Rule::Kings => {
                     let completes = |solution: &Vec<Square>| {
                         squares(&pieces).iter().all(|piece| solution.contains(piece))
                     };
                     assert!(!expected.iter().any(completes), "{problem:?}");
                 }
-                Event::Solved(solution) => {
+                Step::Solved(solution) => {
                     assert_eq!(solution, sorted(pieces));
                     solved.push(squares(&solution));
                 }

@@ -14,6 +14,9 @@ use super::sheet;
 /// So many lines on each side help to tell a row from a title.
 const NEAR: usize = 3;
 
+/// A long run of lines is read so many at a time. They are too many for one board.
+const BATCH: usize = 128;
+
 #[derive(Default)]
 pub struct Block<'a> {
     pub lines: Vec<&'a str>,
@@ -53,6 +56,15 @@ impl<'a> Block<'a> {
         self.lines.extend(later.lines);
         self.preface.stars = self.preface.stars.or(later.preface.stars);
         self.has_gaps = true;
+    }
+
+    /// Takes off the first lines of a long run, if as many stay.
+    pub fn split_off_start(&mut self) -> Option<Self> {
+        (self.lines.len() >= 2 * BATCH).then(|| {
+            let preface = take(&mut self.preface);
+            self.preface.stars = preface.stars;
+            Self { lines: self.lines.drain(..BATCH).collect(), preface, has_gaps: false }
+        })
     }
 
     pub fn is_lone_header(&self) -> bool {
@@ -95,6 +107,7 @@ impl<'a> Block<'a> {
         is_wedged
             || above.iter().chain(&below).any(|other| line.is_row_near(other))
             || above.first().into_iter().chain(below.first()).any(|other| line.is_row_beside(other))
+            || above.first().into_iter().chain(below.first()).any(|other| line.is_stump_of(other))
             || line.shares_labels(&above, &below)
     }
 

@@ -1,5 +1,6 @@
 //! Decides whether a line opens a value in brackets, and reads the values that start on it.
 
+use super::allowance::{Allowance, ONE_ATTEMPT};
 use super::draft::Draft;
 use super::facts::Key;
 use super::fault::Place;
@@ -32,6 +33,7 @@ pub fn read<'a>(line: &'a str, text: &'a str) -> Option<Bracketed<'a>> {
             .is_some_and(|next| line.starts_with('{') && next.starts_with('{'));
     let mut rest = if is_own_line { &line[start..] } else { &text[start..] };
     let mut found = Bracketed { boards: Vec::new(), marking: None, doubtful: None, rest };
+    let mut allowance = Allowance::default();
     for count in 0.. {
         let tree = match Tree::parse(rest) {
             Ok(tree) => tree,
@@ -44,7 +46,13 @@ pub fn read<'a>(line: &'a str, text: &'a str) -> Option<Bracketed<'a>> {
         if count == 0 && start + tree.length() <= line.len() && is_only_wrapping(tree.root(), key) {
             return None;
         }
-        found.take(tree.root(), key, is_expected);
+        found.take(tree.root(), key, is_expected, &mut allowance);
+        allowance.spend(tree.length().min(ONE_ATTEMPT));
+        if let Err(cause) = allowance.check() {
+            (found.boards, found.marking) = (vec![Err(Place::of(line).fault(cause)).into()], None);
+            rest = &rest[rest.len()..];
+            break;
+        }
         rest = rest[tree.length()..].trim_start_matches([' ', '\t', ',', ';']);
         if !rest.starts_with(['[', '{']) || found.boards.len() > MAX_BOARDS {
             break;
@@ -55,12 +63,12 @@ pub fn read<'a>(line: &'a str, text: &'a str) -> Option<Bracketed<'a>> {
 }
 
 impl Bracketed<'_> {
-    fn take(&mut self, value: Value, key: Option<Key>, is_expected: bool) {
+    fn take(&mut self, value: Value, key: Option<Key>, is_expected: bool, allowance: &mut Allowance) {
         if let Some(Key::Marks(role)) = key {
             self.marking = Some((Some(role), value.place(), values::marking(value)));
             return self.doubtful = Some(values::board(value).into());
         }
-        let boards = nested::boards(value, is_expected);
+        let boards = nested::boards(value, is_expected, allowance);
         match boards.as_slice() {
             [] => self.doubtful = Some(values::board(value).into()),
             [only] if only.size().is_none() => {

@@ -1,6 +1,7 @@
 //! The boards of a file so far, and what each new one means for the one before it.
 
 use super::MAX_BOARDS;
+use super::allowance::Allowance;
 use super::cells::number;
 use super::draft::Draft;
 use super::fault::{Place, shown};
@@ -11,6 +12,7 @@ use crate::board::MAX_SIZE;
 #[derive(Default)]
 pub struct Collection {
     drafts: Vec<Draft>,
+    pub allowance: Allowance,
     /// The stars that the head of the file asks of every board.
     pub stars: Option<(Place, usize)>,
     /// The last board is a lone number, which may yet prove to be the size line of the next.
@@ -114,6 +116,7 @@ impl Collection {
     }
 
     fn push(&mut self, mut draft: Draft, preface: Preface) {
+        self.allowance.earn(&draft);
         preface.apply(&mut draft, self.drafts.len() + 1);
         self.stars.into_iter().for_each(|(place, stars)| draft.refuse_stars(place, stars));
         self.drafts.push(draft);

@@ -33,11 +33,14 @@ impl Key {
             "n" | "size" | "gridsize" | "boardsize" => Self::Size,
             "star" | "stars" | "starcount" | "numstars" | "nstars" | "numberofstars" => Self::Stars,
             "rule" => Self::Rule,
-            "queens" | "kings" | "pieces" | "marks" | "hints" | "clues" => Self::Marks(Role::Pieces),
+            "block" | "blocks" => Self::Marks(Role::Blocked),
+            "queen" | "queens" | "kings" | "pieces" | "marks" | "hints" | "clues" => {
+                Self::Marks(Role::Pieces)
+            }
             "solution" | "solutions" | "solutiongrid" | "answer" | "queenboard" | "queenpositions" => {
                 Self::Marks(Role::Solution)
             }
-            _ if has(&["starsper", "queensper"]) => Self::Stars,
+            _ if has(&["starsper", "queensper", "perrow", "perregion"]) => Self::Stars,
             _ if has(&["blocked", "forbidden"]) => Self::Marks(Role::Blocked),
             _ if has(&[
                 "given",
@@ -92,13 +95,18 @@ pub fn stars(text: &str) -> Option<usize> {
         .find(|&stars| stars > 1)
 }
 
-/// The number that goes with the first word of `rest`, if that speaks of stars or of queens in each region.
-fn stars_around(before: &[&str], rest: &[&str]) -> Option<usize> {
-    let amount = |word: &str| match word {
+/// A number of stars, in digits or as a word.
+pub fn amount(word: &str) -> Option<usize> {
+    match word {
         "two" | "double" => Some(2),
         "three" => Some(3),
-        _ => number(word).filter(|&amount| amount < 10),
-    };
+        _ => number(word),
+    }
+}
+
+/// The number that goes with the first word of `rest`, if that speaks of stars or of queens in each region.
+fn stars_around(before: &[&str], rest: &[&str]) -> Option<usize> {
+    let amount = |word: &str| amount(word).filter(|&amount| amount < 10);
     let leading = before.last().and_then(|word| amount(word));
     let is_group = |word: &&str| matches!(*word, "region" | "row" | "column" | "color" | "colour" | "line");
     match (before, rest) {

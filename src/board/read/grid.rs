@@ -41,7 +41,13 @@ pub fn regions(rows: &[Row]) -> Reading<Draft> {
     let cells = || rows.iter().flat_map(|row| &row.cells).map(Cow::as_ref);
     let exact = Labelling::new(cells(), |one, other| one.bytes().eq(other.bytes()));
     if exact.labels.len() == size {
-        return Ok(exact.into_draft(place));
+        let is_dotted = exact.labels.contains(&".")
+            && cells().filter(|&cell| cell == ".").count() + 2 * size > size * size;
+        let mut draft = exact.into_draft(place);
+        if is_dotted && size > 2 {
+            draft.notes.push(place.fault("`.` is read as a region; a chessboard has only `.`, `Q` and `x`"));
+        }
+        return Ok(draft);
     }
     let folded = Labelling::new(cells(), same_but_for_case);
     if folded.labels.len() == size {

@@ -34,12 +34,17 @@ pub fn is_blank(line: &str) -> bool {
         || (line.len() > 4 && line.split([',', ';', '\t']).all(|cell| cell == "\"\""))
 }
 
-/// A border, a code fence, or a hint for a spreadsheet: something that says nothing.
+/// A border, a code fence, TOML's `[[level]]` or a hint for a spreadsheet: something that says nothing.
 pub fn is_decoration(line: &str) -> bool {
     let is_stroke = |c: char| "-=+|:~*_  \"'`".contains(c) || ('─'..='╿').contains(&c);
     (line.len() >= 3 && line.chars().all(is_stroke))
         || line.starts_with("```")
+        || line.strip_prefix("[[").and_then(|rest| rest.strip_suffix("]]")).is_some_and(is_table_name)
         || (line.len() <= 5 && line.starts_with("sep="))
+}
+
+fn is_table_name(name: &str) -> bool {
+    name.len() > 3 && name.bytes().all(|byte| byte.is_ascii_alphabetic() || b"._-".contains(&byte))
 }
 
 pub fn is_comment(line: &str) -> bool {
@@ -194,6 +199,15 @@ impl<'a> Shape<'a> {
         };
         let width = self.sample().count();
         width > 1 && (known(self.width()) == width || (width >= TELLING_SIZE && known(1) * 2 > width))
+    }
+
+    /// Whether it is what is left of a board on one line, like `other`, rather than a title.
+    pub fn is_stump_of(&self, other: &Self) -> bool {
+        self.width() >= ONE_LINE / 2
+            && self.has_runs()
+            && !self.text.bytes().all(|byte| byte.is_ascii_digit())
+            && self.sample().all(|cell| other.cells.contains(cell))
+            && other.is_board()
     }
 
     /// Whether it has little in common with `rows`, as a title has. A row would bring one new label at most.

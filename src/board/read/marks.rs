@@ -3,6 +3,7 @@
 use super::draft::Draft;
 use super::fault::{Place, Reading};
 use super::grid::{self, Row};
+use super::lists;
 use crate::board::Cell;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -93,6 +94,17 @@ pub enum Marking {
 }
 
 impl Marking {
+    /// Cells written as `(1,2) (3,4)` or `1,2 3,4`, or numbers written as `2 4 1 3` or `2, 4, 1, 3`.
+    pub fn listed(text: &str) -> Self {
+        let Some(numbers) = lists::numbers(text) else { return Self::Unknown };
+        let are_pairs =
+            text.contains('(') || text.contains("[[") || 2 * text.matches(',').count() == numbers.len();
+        match numbers.as_chunks() {
+            (pairs, []) if are_pairs => Self::Pairs(pairs.to_vec()),
+            _ => Self::Numbers(numbers),
+        }
+    }
+
     /// The marks, if `rows` are a square of them.
     pub fn grid(rows: &[Row]) -> Option<Self> {
         let are_marks = !rows.is_empty() && cells(rows).all(|cell| stored(cell).is_some());

@@ -1,14 +1,16 @@
 //! Reads boards from the bytes of a file, in whatever form people keep them.
 //!
-//! 1. Decode the bytes: `decode`.
+//! 1. Decode the bytes: `decode`. YAML and tables of boards become brackets: `records`.
 //! 2. Split the text into boards: `split` walks the `lines`, and gathers each `block` of rows with its
-//!    `preface` of `facts` into a `collection`. `brackets` go through `syntax` and `nested`.
+//!    `preface` of `facts` into a `collection`. `brackets` go through `syntax`, `nested` and `siblings`.
+//!    An `allowance` bounds the work.
 //! 3. Find the cells: the `readings` of lines and of `values`, from `cells`, a `sheet`, `lists` or `marks`.
 //! 4. Validate: `grid` and `draft`, which tell a `fault`.
 //!
 //! A form is never guessed from its looks alone: a reading counts only if it gives a square grid with as
 //! many regions as rows. Looks decide whether the other lines are a title, a remark or a broken board.
 
+mod allowance;
 mod block;
 mod brackets;
 mod cells;
@@ -24,7 +26,9 @@ mod marks;
 mod nested;
 mod preface;
 mod readings;
+mod records;
 mod sheet;
+mod siblings;
 mod split;
 mod syntax;
 mod values;
@@ -69,7 +73,7 @@ pub fn read_boards(source: &str, bytes: &[u8], rule: Rule) -> Vec<Entry> {
         vec![Entry { name: source.to_owned(), board, claimed: None, notes: Vec::new() }]
     };
     let text = match decode::text(bytes) {
-        Ok(text) => text,
+        Ok(text) => records::in_brackets(&text).map_or(text, Into::into),
         Err(cause) => return refused(&cause),
     };
     let drafts = match split::boards(&text) {

@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 
+use super::allowance::{Allowance, ONE_ATTEMPT};
 use super::cells::number;
 use super::draft::Draft;
 use super::facts::{self, Key};
 use super::fault::shown;
 use super::marks::{Marking, Role};
 use super::readings::{Readings, TELLING_SIZE, is_telling};
+use super::siblings::Siblings;
 use super::syntax::Value;
 use super::{MAX_BOARDS, grid, values};
 
@@ -17,25 +19,50 @@ const NO_KEY: &str = "there is no board here: expected a key such as `regions`, 
 const MAX_BOARD_KEYS: usize = 16;
 
 /// The boards in `value`. Unless one `is_expected`, only what is plainly a board, good or bad, counts.
-pub fn boards(value: Value, is_expected: bool) -> Vec<Draft> {
-    let mut search = Search { found: Vec::new() };
+pub fn boards(value: Value, is_expected: bool, allowance: &mut Allowance) -> Vec<Draft> {
+    let mut search = Search { found: Vec::new(), allowance };
     search.value(value, is_expected);
     search.found
 }
 
-struct Search {
+struct Search<'a> {
     found: Vec<Draft>,
+    allowance: &'a mut Allowance,
 }
 
-impl Search {
+impl Search<'_> {
+    fn is_over(&self) -> bool {
+        self.found.len() > MAX_BOARDS || self.allowance.check().is_err()
+    }
+
+    fn add(&mut self, draft: Draft) {
+        self.allowance.earn(&draft);
+        self.found.push(draft);
+    }
+
+    /// Puts a bad board for each broken sibling at the index that it carries, under the name that it carries.
+    fn add_broken(&mut self, siblings: Siblings<(usize, Option<Cow<str>>)>) {
+        let mut broken = siblings.broken().peekable();
+        let Some(&(_, (mut index, _))) = broken.peek() else { return };
+        let mut later = self.found.split_off(index).into_iter();
+        for (value, (own_index, name)) in broken {
+            self.found.extend(later.by_ref().take(own_index - index));
+            index = own_index;
+            let fault = values::board(value).err().filter(|_| !value.is_object());
+            let mut draft = Draft::from(Err(fault.unwrap_or_else(|| value.place().fault(NO_KEY))));
+            draft.title = name.map(Cow::into_owned);
+            self.found.push(draft);
+        }
+        self.found.extend(later);
+    }
+
     fn value(&mut self, value: Value, is_expected: bool) {
-        if self.found.len() > MAX_BOARDS
-            || !(is_expected || value.has_brackets() || value.source().len() > 16)
-        {
+        if self.is_over() || !(is_expected || value.has_brackets() || value.source().len() > 16) {
             return;
         }
+        self.allowance.spend(value.source().len().min(ONE_ATTEMPT));
         let fault = match values::board(value) {
-            Ok(draft) if is_expected || is_telling(&draft) => return self.found.push(draft),
+            Ok(draft) if is_expected || is_telling(&draft) => return self.add(draft),
             Ok(_) => return,
             Err(fault) => fault,
         };
@@ -73,22 +100,16 @@ impl Search {
         if holds_pairs {
             return;
         }
-        // The first key of the last object that held a board. Its like should hold one too.
-        let mut kind = list.items().take(8).find(|&item| has_board_key(item)).and_then(first_key);
+        let mut siblings = Siblings::alike_in(1);
         for item in list.items().map(Value::unwrapped) {
-            let start = self.found.len();
-            self.value(
-                item,
-                if item.is_object() {
-                    kind.is_some() && first_key(item) == kind
-                } else {
-                    is_expected && item.has_brackets()
-                },
-            );
-            if self.found.len() > start && has_board_key(item) {
-                kind = first_key(item);
+            if self.is_over() {
+                return;
             }
+            let start = self.found.len();
+            self.value(item, is_expected && item.has_brackets() && !item.is_object());
+            siblings.add(item, self.found.len() > start, (start, None));
         }
+        self.add_broken(siblings);
     }
 
     fn object(&mut self, object: Value) {
@@ -96,9 +117,12 @@ impl Search {
         let own = own_board(object);
         let has_own = own.is_some();
         let has_rivals = board_keys(object).nth(1).is_some();
-        self.found.extend(own);
-        let mut named = Vec::new();
+        own.into_iter().for_each(|own| self.add(own));
+        let (mut named, mut siblings) = (Vec::new(), Siblings::alike_in(MAX_BOARD_KEYS));
         for (key, value) in object.members() {
+            if self.is_over() {
+                return;
+            }
             let (meaning, before) = (Key::of(&key), self.found.len());
             match meaning {
                 Key::Grid
@@ -113,6 +137,9 @@ impl Search {
                 }
                 _ => {}
             }
+            if meaning == Key::Other && !has_own && !is_marks(value) {
+                siblings.add(value, self.found.len() > before, (before, Some(key.clone())));
+            }
             if meaning == Key::Other && self.found.len() == before + 1 && self.found[before].title.is_none() {
                 named.push((before, key));
             }
@@ -120,12 +147,16 @@ impl Search {
         if named.len() > 1 {
             named.into_iter().for_each(|(index, key)| self.found[index].title = Some(key.into_owned()));
         }
+        self.add_broken(siblings);
         describe(object, &mut self.found[start..], has_own);
     }
 }
 
-fn first_key(object: Value<'_>) -> Option<Cow<'_, str>> {
-    object.members().next().map(|(key, _)| key)
+/// Whether it lists cells, or is a grid of marks.
+fn is_marks(value: Value) -> bool {
+    value.items().next().is_some()
+        && !value.is_object()
+        && matches!(values::marking(value), Marking::Pairs(_) | Marking::Grid { size: 3.., .. })
 }
 
 /// The members that may hold the object's board.
@@ -133,10 +164,6 @@ fn board_keys(object: Value<'_>) -> impl Iterator<Item = (Cow<'_, str>, Value<'_
     object
         .members()
         .filter(|(key, value)| matches!(Key::of(key), Key::Regions | Key::Grid) && !is_unset(*value))
-}
-
-fn has_board_key(object: Value) -> bool {
-    board_keys(object).next().is_some()
 }
 
 /// Whether it is a scalar that stands for no value, or only for a number of things.
@@ -200,6 +227,20 @@ fn own_board(object: Value) -> Option<Draft> {
     Some(draft)
 }
 
+fn is_settings(key: &str) -> bool {
+    ["rule", "config", "setting", "option", "param", "meta", "constraint"]
+        .iter()
+        .any(|word| key.starts_with(word))
+}
+
+/// The stars in a region that a member asks for, unless that is one.
+fn stars_asked(key: &str, value: Value) -> Option<usize> {
+    let text = value.text()?;
+    let is_rating = key.contains("ifficulty") || key.contains("ating");
+    let asked = facts::amount(&text).filter(|&stars| stars != 1 && Key::of(key) == Key::Stars);
+    asked.or_else(|| facts::stars(&text).filter(|_| !is_rating))
+}
+
 /// Tells the boards found in `object` what its other keys say. Only stars and the rule hold for several.
 fn describe(object: Value, boards: &mut [Draft], has_own: bool) {
     let (mut stars, mut rule) = (None, None);
@@ -207,10 +248,11 @@ fn describe(object: Value, boards: &mut [Draft], has_own: bool) {
     let Some(first) = boards.first_mut() else { return };
     for (key, value) in object.members() {
         let (meaning, text, place) = (Key::of(&key), value.text().unwrap_or_default(), value.place());
-        let asked = if meaning == Key::Stars { number(&text).filter(|&stars| stars != 1) } else { None };
-        let is_rating = key.contains("ifficulty") || key.contains("ating");
-        stars = stars
-            .or(asked.or_else(|| facts::stars(&text).filter(|_| !is_rating)).map(|stars| (place, stars)));
+        // Settings are often gathered under a key of their own, such as `rules`.
+        let settings = value.members().take(MAX_BOARD_KEYS).filter(|_| is_settings(&key));
+        let mut asked =
+            settings.chain([(key.clone(), value)]).filter_map(|(key, value)| stars_asked(&key, value));
+        stars = stars.or_else(|| Some((place, asked.next()?)));
         match meaning {
             Key::Rule => rule = text.parse().ok(),
             _ if !is_single || text == "null" => {}
@@ -222,6 +264,13 @@ fn describe(object: Value, boards: &mut [Draft], has_own: bool) {
                 values::marking(value).apply(role, place, first)
             }
             Key::Stars if value.has_brackets() => values::marking(value).apply(Role::Solution, place, first),
+            Key::Marks(_) if number(&text).is_some_and(|count| count > 1 && Some(count) != first.size()) => {
+                first.notes.push(place.fault(format!("`{}: {text}` is left out", shown(&key))));
+            }
+            Key::Other if is_marks(value) && first.notes.len() < MAX_BOARD_KEYS => {
+                let advice = "cells count only under a key such as `given`, `blocked` or `solution`";
+                first.notes.push(place.fault(format!("`{}` is left out: {advice}", shown(&key))));
+            }
             _ => {}
         }
     }

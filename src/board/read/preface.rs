@@ -4,7 +4,6 @@ use super::cells::{number, unquoted};
 use super::draft::Draft;
 use super::facts::{self, Key};
 use super::fault::{Fault, Place, counted, shown};
-use super::lists;
 use super::marks::{Marking, Role};
 use crate::board::Rule;
 
@@ -77,7 +76,7 @@ impl<'a> Preface<'a> {
             (Key::Marks(role), _)
                 if number(value).is_none() && value.contains(|c: char| c.is_ascii_digit()) =>
             {
-                self.add_marking(role, Place::of(line), listed_cells(value));
+                self.add_marking(role, Place::of(line), Marking::listed(value));
             }
             _ if is_code(line) => self.add_stray(line),
             _ => self.offer_heading(line.trim_matches(['=', '-', '*', ':', ' ']), false),
@@ -195,15 +194,4 @@ fn is_code(line: &str) -> bool {
         || ["import ", "from ", "export ", "package ", "use ", "def ", "print("]
             .iter()
             .any(|word| line.starts_with(word))
-}
-
-/// Cells written as `(1,2) (3,4)` or `1,2 3,4`, or numbers written as `2 4 1 3` or `2, 4, 1, 3`.
-fn listed_cells(text: &str) -> Marking {
-    let Some(numbers) = lists::numbers(text) else { return Marking::Unknown };
-    let are_pairs =
-        text.contains('(') || text.contains("[[") || 2 * text.matches(',').count() == numbers.len();
-    match numbers.as_chunks() {
-        (pairs, []) if are_pairs => Marking::Pairs(pairs.to_vec()),
-        _ => Marking::Numbers(numbers),
-    }
 }

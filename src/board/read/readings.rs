@@ -129,6 +129,9 @@ pub fn of_line(line: &str) -> Reading<Draft> {
 
 fn of_unnamed_line(line: &str) -> Reading<Draft> {
     let (mut readings, place) = (Readings::default(), Place::of(line));
+    if is_fen(line) {
+        return Err(place.fault("this looks like FEN; write each empty cell as `.`"));
+    }
     let cells = cells::of(line);
     let row_signs = ['/', '|', ';', ',', ' '].into_iter().filter(|&sign| line.contains(sign));
     for sign in row_signs {
@@ -149,6 +152,17 @@ fn of_unnamed_line(line: &str) -> Reading<Draft> {
     readings.choose(place)
 }
 
+/// Whether it is a chess position such as `Q3/4/4/4`, whose characters may pass for labels by chance.
+fn is_fen(line: &str) -> bool {
+    let ranks = || line.split('/').take(MAX_LINES);
+    let squares = |c: char| c.to_digit(10).or("QqKk".contains(c).then_some(1));
+    let size = ranks().count();
+    size >= TELLING_SIZE
+        && ranks().all(|rank| {
+            rank.len() < size && rank.chars().map(squares).sum::<Option<u32>>() == Some(size as u32)
+        })
+}
+
 /// Whether most of the parts have about as many cells as there are parts.
 pub fn are_rows(parts: &[&str]) -> bool {
     let is_row = |part: &&&str| {
@@ -164,7 +178,8 @@ pub fn are_rows(parts: &[&str]) -> bool {
 pub fn add_flat(readings: &mut Readings, cells: &cells::Cells, place: Place) {
     let are_small_rows = cells.len() < ONE_LINE
         && cells.iter().filter(|cell| cell.chars().count() == cells.len()).count() * 2 > cells.len().max(2);
-    let has_row_signs = !readings.0.is_empty() && cells.iter().any(|cell| cell.contains(['/', '|', ';']));
+    let has_row_signs = (!readings.0.is_empty() || cells.len() < ONE_LINE)
+        && cells.iter().any(|cell| cell.contains(['/', '|', ';']));
     let is_word = matches!(&cells[..], [only] if Separator::Nothing.split(only).len() > 1);
     if !are_small_rows && !has_row_signs && !is_word {
         readings.add(

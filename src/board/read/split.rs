@@ -18,14 +18,16 @@ use super::readings::{self, ONE_LINE, TELLING_SIZE, is_telling};
 /// How many lines into a paragraph a board may start and still be tried just as it stands.
 const TRIES: usize = 4;
 
-/// Telling a line of text from a row is slow work, and no file of boards has more such lines than this.
-const MAX_TEXT_LINES: usize = 2 * MAX_BOARDS;
-
 /// The boards of `text`, good and bad, in order; or why the whole of it is refused.
 pub fn boards(text: &str) -> Result<Vec<Draft>, String> {
     let mut splitter = Splitter { rest: text, tries: TRIES, ..Splitter::default() };
     while !splitter.rest.is_empty() {
+        let (unread, is_gap) = (splitter.rest.len(), splitter.rest.starts_with('\n'));
+        if !is_gap {
+            splitter.boards.allowance.check()?;
+        }
         splitter.step();
+        splitter.boards.allowance.spend(unread - splitter.rest.len());
         splitter.require_within_limits()?;
     }
     splitter.end_paragraph();
@@ -52,7 +54,6 @@ struct Splitter<'a> {
     /// Lone numbers in this paragraph: sizes of empty boards, or of the grid that follows.
     numbers: Vec<&'a str>,
     paragraph_has_board: bool,
-    text_lines: usize,
     /// How many more lines may be tried as the start of a board just as it stands.
     tries: usize,
     /// What to make of a file in which nothing is plainly a board.
@@ -61,11 +62,8 @@ struct Splitter<'a> {
 
 impl<'a> Splitter<'a> {
     fn require_within_limits(&self) -> Result<(), String> {
-        if self.boards.is_full() || self.block.lines.len().max(self.numbers.len()) > MAX_BOARDS {
+        if self.boards.is_full() || self.numbers.len() > MAX_BOARDS {
             return Err(format!("a file may hold at most {MAX_BOARDS} boards; split it"));
-        }
-        if self.text_lines > MAX_TEXT_LINES {
-            return Err(format!("more than {MAX_TEXT_LINES} of its lines are no part of a board"));
         }
         Ok(())
     }
@@ -215,12 +213,15 @@ impl<'a> Splitter<'a> {
             self.block.preface.look_for_stars(line);
         }
         self.block.lines.push(row);
+        if let Some(start) = self.block.split_off_start() {
+            self.release();
+            start.read_into(&mut self.boards);
+        }
     }
 
     fn add_text(&mut self, line: &'a str) {
         self.end_block();
         self.release();
-        self.text_lines += 1;
         if number(line).is_some() { self.numbers.push(line) } else { self.preface.add_text(line) }
     }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::cells::{is_colour, unquoted};
 use super::fault::{Fault, Place};
 
-const MAX_DEPTH: usize = 32;
+pub const MAX_DEPTH: usize = 32;
 
 /// A word, a string or a pair of brackets. Nodes lie in the order of the text, so a list's items follow it.
 #[derive(Clone, Copy)]

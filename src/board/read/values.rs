@@ -57,7 +57,7 @@ pub fn marking(value: Value) -> Marking {
         .or_else(|| as_grid(grid::folded(&words(value).filter(is_flat_grid)?, value.place())))
         .or_else(|| pairs(value).map(Marking::Pairs))
         .or_else(|| numbers().map(Marking::Numbers))
-        .unwrap_or(Marking::Unknown)
+        .unwrap_or_else(|| value.text().map_or(Marking::Unknown, |text| Marking::listed(&text)))
 }
 
 /// The items of a list, up to a number that no board reaches.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
-use queens::solve::{Event, Nearest};
+use queens::solve::{Nearest, Step};
 use queens::{Board, Cell, Flaw, MAX_SIZE, Rule};
 use serde_json::{Value, json};
 
@@ -111,8 +111,8 @@ impl<'a> Printer<'a> {
         self.send()
     }
 
-    pub fn event(&mut self, event: &Event) -> Outcome<()> {
-        self.depth -= usize::from(matches!(event, Event::SteppedBack(_)));
+    pub fn event(&mut self, event: &Step) -> Outcome<()> {
+        self.depth -= usize::from(matches!(event, Step::SteppedBack(_)));
         let sentence = event.describe(self.board);
         if self.style.json {
             let mut keys = event_keys(self.board, event);
@@ -124,7 +124,7 @@ impl<'a> Printer<'a> {
             }
             self.line(&format!("{}{}", "  ".repeat(self.depth), plain(&sentence)));
         }
-        self.depth += usize::from(matches!(event, Event::Placed(_)));
+        self.depth += usize::from(matches!(event, Step::Placed(_)));
         self.is_tracing = true;
         self.send()
     }

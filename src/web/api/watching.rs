@@ -3,8 +3,8 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use queens::solve::{self, Event, Level, Order};
-use queens::{Board, Cell, Family, Group, Stop};
+use queens::solve::{self, Group, Level, Order, Step};
+use queens::{Board, Stop};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -42,10 +42,10 @@ fn steps(board: &Board, order: Order, skip: usize, stop: &Stop) -> Answer {
     Ok(Json(json!({ "steps": steps, "complete": events.next().is_none() })))
 }
 
-fn step(board: &Board, event: &Event) -> Value {
+fn step(board: &Board, event: &Step) -> Value {
     let mut keys = event_keys(board, event);
     keys["text"] = event.describe(board).into();
-    if let Event::Focused { group, .. } = event {
+    if let Step::Focused { group, .. } = event {
         keys["cells"] = members(board, *group).into();
     }
     keys
@@ -76,11 +76,6 @@ fn level(board: &Board, level: &Level) -> Value {
     })
 }
 
-fn members(board: &Board, Group { family, index }: Group) -> Vec<usize> {
-    let is_member = |&cell: &Cell| match family {
-        Family::Row => cell.row == index,
-        Family::Column => cell.column == index,
-        _ => board.region(cell) == Some(index),
-    };
-    numbers(board, &board.cells().filter(is_member).collect::<Vec<_>>())
+fn members(board: &Board, group: Group) -> Vec<usize> {
+    numbers(board, &group.cells(board).collect::<Vec<_>>())
 }
