@@ -91,6 +91,7 @@ fn a_spreadsheets_margins_are_taken_off() {
     all_give(
         "f=spiral",
         &[
+            "regions,1,2,3,4\n1,A,A,A,B\n2,C,C,A,B\n3,C,D,D,B\n4,C,D,B,B",
             "A,B,C,D\n1,1,1,2\n3,3,1,2\n3,4,4,2\n3,4,2,2",
             "0,1,2,3\n0,0,0,1\n2,2,0,1\n2,3,3,1\n2,3,1,1",
             "first;second;third;fourth\nA;A;A;B\nC;C;A;B\nC;D;D;B\nC;D;B;B",

@@ -5,7 +5,7 @@
 use super::MAX_FILE_BYTES;
 use super::cells::{Separator, unquoted};
 use super::facts::Key;
-use super::lines;
+use super::lines::{self, Shape};
 use super::syntax::MAX_DEPTH;
 
 /// The text in brackets, if it is in one of these forms.
@@ -26,6 +26,10 @@ fn table(text: &str) -> Option<String> {
     let keys = separator.split(header);
     let boards = keys.iter().filter(|key| matches!(Key::of(key), Key::Regions | Key::Grid)).count();
     if keys.len() < 3 || !(1..=2).contains(&boards) || header.contains(['[', '{', '(', ':', '=']) {
+        return None;
+    }
+    let is_board = |cell: &str| cell.starts_with("[[") || Shape::of(cell).is_board();
+    if !lines::of(rows).take(8).any(|row| separator.split(row).iter().any(|cell| is_board(cell))) {
         return None;
     }
     let mut objects = String::from("\n");
