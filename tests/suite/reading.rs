@@ -409,7 +409,10 @@ fn a_broken_board_among_right_ones_is_never_skipped() {
         &[
             (r#"{"a": "LINE", "b": "AAAB/CCAB/CDDB/CDB", "c": "LINE"}"#, named),
             (r#"{"a": {"regions": "LINE"}, "b": {"regions": null}, "c": {"regions": "LINE"}}"#, named),
-            (r#"{"a": ["AAAB","CCAB","CDDB","CDBB"], "b": ["AAAB","CCAB"]}"#, "f=spiral\nerror …found 2"),
+            (
+                r#"{"a": ["AAAB","CCAB","CDDB","CDBB"], "b": ["AAAB","CCAB"]}"#,
+                "f=spiral\nerror f, line 1 (b): …",
+            ),
             (r#"{"levels": [{"puzzle": "AAAB/CCAB"}, {"puzzle": "LINE"}]}"#, "error …\nf:2=spiral"),
             ("LINE\nAAAB/AAAB\nLINE", "f=spiral\nerror f, line 2: …\nf:3=spiral"),
             ("LINE\nAAAB/CCA\nLINE", "f=spiral\nerror f, line 2: …\nf:3=spiral"),
