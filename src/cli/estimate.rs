@@ -9,7 +9,7 @@ use super::counting::CountingArgs;
 use super::narrator::Narrator;
 use super::problem::ProblemArgs;
 use super::status::{Outcome, Status};
-use super::{devices, signals, units};
+use super::{devices, signals, units, wording};
 
 #[derive(Args)]
 #[command(
@@ -40,11 +40,11 @@ impl EstimateArgs {
         let Estimate { method, devices, seconds, seconds_range, bytes_range, .. } = estimate;
         let ((shortest, longest), (least, most)) = (seconds_range.into_inner(), bytes_range.into_inner());
         if self.json {
-            console.print(json!({
-                "name": problem.name, "size": board.size(), "rule": board.rule().name(), "method": method.name(),
-                "device": devices::to_json(&devices[0]),
+            let keys = json!({
+                "method": method.name(), "device": devices::to_json(&devices[0]),
                 "seconds": seconds, "seconds_range": [shortest, longest], "bytes_range": [least, most],
-            }))?;
+            });
+            console.print(wording::object(&problem.name, &board, keys))?;
         } else {
             let [expected, shortest, longest] = [seconds, shortest, longest].map(units::time);
             console.print(format!("time: about {expected} ({shortest} to {longest})"))?;

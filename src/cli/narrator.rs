@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use queens::{Board, Device, Event, Method, Progress, Rule};
 
 use super::console::Console;
-use super::units;
+use super::{units, wording};
 
 const BAR_AFTER: Duration = Duration::from_millis(500);
 const BAR_STEPS: f64 = 1000.0;
@@ -20,8 +20,8 @@ pub struct Narrator<'a> {
     console: &'a Console,
     /// What need not be said again for later boards.
     said: HashSet<String>,
-    rule: Rule,
-    hints_at_classic: bool,
+    /// How the heading names the rule.
+    rule: String,
     started: Instant,
     next_line: Duration,
     bar: Option<ProgressBar>,
@@ -29,21 +29,13 @@ pub struct Narrator<'a> {
 
 impl<'a> Narrator<'a> {
     pub fn new(console: &'a Console) -> Self {
-        let (said, rule, hints_at_classic, bar) = Default::default();
-        Self {
-            console,
-            said,
-            rule,
-            hints_at_classic,
-            started: Instant::now(),
-            next_line: FIRST_LINE_AFTER,
-            bar,
-        }
+        let (said, rule, bar) = Default::default();
+        Self { console, said, rule, started: Instant::now(), next_line: FIRST_LINE_AFTER, bar }
     }
 
     /// Begins a board. `asked_rule` is the value of `--rule`.
     pub fn begin(&mut self, board: &Board, asked_rule: Option<Rule>) {
-        (self.rule, self.hints_at_classic) = (board.rule(), asked_rule.is_none() && board.is_empty());
+        self.rule = wording::named_rule(board.rule(), asked_rule.is_none() && board.is_empty());
         (self.started, self.next_line) = (Instant::now(), FIRST_LINE_AFTER);
     }
 
@@ -67,8 +59,7 @@ impl<'a> Narrator<'a> {
 
     fn heading(&self, method: Method, devices: &[Device]) -> String {
         let devices: Vec<String> = devices.iter().map(Device::to_string).collect();
-        let hint = if self.hints_at_classic { "; --rule classic gives chess queens" } else { "" };
-        format!("rule {}, method {method}, on {}{hint}", self.rule, devices.join(" and "))
+        format!("{}, method {method}, on {}", self.rule, devices.join(" and "))
     }
 
     fn say_once(&mut self, line: String) {

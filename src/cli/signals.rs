@@ -21,7 +21,7 @@ static CAUGHT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 /// Call it after standard input is read, or Ctrl-C would not end that wait.
 pub fn stop_on_signal() -> Stop {
     let stop = Stop::new();
-    for &number in SIGNALS {
+    for &number in SIGNALS.iter().filter(|&&number| !is_silenced_by_nohup(number)) {
         // Without a handler the signal still ends the process, which the journal survives.
         let _ = signal_hook::flag::register_usize(number, CAUGHT.clone(), number as usize);
     }
@@ -36,6 +36,23 @@ pub fn stop_on_signal() -> Stop {
         switch.request();
     });
     stop
+}
+
+/// A handler would undo `nohup`, and logging out would end a count of days.
+#[cfg(unix)]
+fn is_silenced_by_nohup(number: i32) -> bool {
+    // SAFETY: Zeros are a valid `sigaction`, and with no new action the call only fills it in.
+    number == signal::SIGHUP
+        && unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(number, std::ptr::null(), &mut action) == 0
+                && action.sa_sigaction == libc::SIG_IGN
+        }
+}
+
+#[cfg(not(unix))]
+fn is_silenced_by_nohup(_number: i32) -> bool {
+    false
 }
 
 /// 128 plus the signal, if one came.

@@ -1,6 +1,6 @@
 //! What several commands say alike.
 
-use queens::Board;
+use queens::{Board, Rule};
 use serde_json::{Value, json};
 
 use super::console::Console;
@@ -17,8 +17,12 @@ pub fn announce(console: &Console, args: &ProblemArgs, problems: &[Problem], met
 pub fn rule(args: &ProblemArgs, problems: &[Problem]) -> Option<String> {
     let boards = || problems.iter().filter_map(|problem| problem.board.as_ref().ok());
     let is_guess = args.rule.is_none() && boards().any(Board::is_empty);
-    let hint = if is_guess { " (--rule classic gives chess queens)" } else { "" };
-    Some(format!("rule {}{hint}", boards().next()?.rule()))
+    Some(named_rule(boards().next()?.rule(), is_guess))
+}
+
+/// `is_guess` tells that the rule was left to default on an empty board.
+pub fn named_rule(rule: Rule, is_guess: bool) -> String {
+    format!("rule {rule}{}", if is_guess { " (--rule classic gives chess queens)" } else { "" })
 }
 
 /// A JSON object with the keys that name a board, then those of `rest`.

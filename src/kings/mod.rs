@@ -12,7 +12,7 @@ mod tests;
 use std::ops::Range;
 
 use crate::board::Board;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Work, unless_stopped};
 use crate::number::Count;
 use crate::stop::Stop;
 use modulus::Modulus;
@@ -46,31 +46,11 @@ impl Task {
     }
 
     fn require_memory(&self, tables: u64, max_memory: u64) -> Result<()> {
-        let (size, needed) = (self.size(), tables * self.table_bytes());
+        let needed = tables * self.table_bytes();
         if needed <= max_memory {
             return Ok(());
         }
-        Err(Error::machine(format!(
-            "counting kings on {size}×{size} needs {} MiB of memory, and {} MiB may be used",
-            needed.div_ceil(1 << 20),
-            max_memory >> 20
-        )))
-    }
-}
-
-/// Why a sweep ended early.
-enum Halt {
-    Stopped,
-    Failed(Error),
-}
-
-type Swept<T> = std::result::Result<T, Halt>;
-
-fn unless_stopped<T>(swept: Swept<T>) -> Result<Option<T>> {
-    match swept {
-        Ok(value) => Ok(Some(value)),
-        Err(Halt::Stopped) => Ok(None),
-        Err(Halt::Failed(error)) => Err(error),
+        Err(Error::memory(&format!("counting kings on {0}×{0}", self.size()), needed as f64, max_memory))
     }
 }
 
@@ -104,7 +84,7 @@ pub fn count(
         }
         Ok(table.total())
     };
-    let residues = task.moduli.iter().enumerate().map(sweep).collect::<Swept<Vec<u64>>>();
+    let residues = task.moduli.iter().enumerate().map(sweep).collect::<Work<Vec<u64>>>();
     Ok(unless_stopped(residues)?.map(|residues| modulus::combine(&task.moduli, residues)))
 }
 
@@ -120,7 +100,7 @@ pub fn per_cell(board: &Board, max_memory: u64, stop: &Stop) -> Result<Option<Ve
         board.given().iter().for_each(|cell| meeting.cells[cell.row * size + cell.column] = meeting.total);
         Ok(meeting.cells)
     };
-    let Some(passes) = unless_stopped(task.moduli.iter().map(sweep).collect::<Swept<Vec<_>>>())? else {
+    let Some(passes) = unless_stopped(task.moduli.iter().map(sweep).collect::<Work<Vec<_>>>())? else {
         return Ok(None);
     };
     let cell = |index: usize| modulus::combine(&task.moduli, passes.iter().map(|cells| cells[index]));
@@ -138,7 +118,7 @@ struct Meeting<'a> {
 impl<'a> Meeting<'a> {
     /// Meets in each of `rows`, given the table that has come up to the last of them. The tables from below
     /// are needed in the reverse of their order, so they are made again from log N copies rather than kept.
-    fn visit(&mut self, rows: Range<usize>, below: Table<'a>) -> Swept<()> {
+    fn visit(&mut self, rows: Range<usize>, below: Table<'a>) -> Work<()> {
         if rows.len() == 1 {
             self.above.add_row(rows.start)?;
             let (total, columns) = self.above.meet(&below, rows.start)?;

@@ -16,11 +16,11 @@
 //! As in a fast Fourier transform, the lower slots' steps stay within each part of the table, and recursion
 //! keeps them in the cache.
 
+use super::Task;
 use super::modulus::Modulus;
-use super::{Halt, Swept, Task};
 use crate::bits;
 use crate::board::MAX_SIZE;
-use crate::error::Error;
+use crate::error::{Error, Work};
 use crate::stop::Stop;
 
 /// Parts of at least this many counts are worth a thread and a look at the clock.
@@ -58,28 +58,28 @@ impl<'a> Table<'a> {
     }
 
     /// The table before any row, which holds the empty placement.
-    pub fn new(task: &'a Task, modulus: Modulus, stop: &'a Stop) -> Swept<Self> {
+    pub fn new(task: &'a Task, modulus: Modulus, stop: &'a Stop) -> Work<Self> {
         let length = (task.table_bytes() / 8) as usize;
         let mut counts = reserve(length)?;
         while counts.len() < length {
-            go_on(stop)?;
+            stop.check()?;
             counts.resize(length.min(counts.len() + LARGE_PART), 0);
         }
         counts[0] = 1;
         Ok(Self { task, modulus, stop, counts })
     }
 
-    pub fn try_clone(&self) -> Swept<Self> {
+    pub fn try_clone(&self) -> Work<Self> {
         let mut counts = reserve(self.counts.len())?;
         for part in self.counts.chunks(LARGE_PART) {
-            go_on(self.stop)?;
+            self.stop.check()?;
             counts.extend_from_slice(part);
         }
         Ok(Self { counts, ..*self })
     }
 
     /// Extends the placements by `row`, which is next to the row added last.
-    pub fn add_row(&mut self, row: usize) -> Swept<()> {
+    pub fn add_row(&mut self, row: usize) -> Work<()> {
         let sweep = Sweep {
             open: u64::from(self.task.open[row]) << first_slot(row),
             rightwards: first_slot(row) == 0,
@@ -88,7 +88,7 @@ impl<'a> Table<'a> {
             stop: self.stop,
         };
         sweep.run(&mut self.counts, self.task.size() + 1, 0);
-        go_on(self.stop)
+        self.stop.check()
     }
 
     /// The placements that have all their kings.
@@ -99,11 +99,11 @@ impl<'a> Table<'a> {
     }
 
     /// Joins two tables that have come to `row` from either side: all solutions, and those through each column.
-    pub fn meet(&self, other: &Self, row: usize) -> Swept<(u64, Vec<u64>)> {
+    pub fn meet(&self, other: &Self, row: usize) -> Work<(u64, Vec<u64>)> {
         let (mut total, mut columns) = (0, vec![0; self.task.size()]);
         for (index, ((pattern, above), (_, below))) in self.live().zip(other.live()).enumerate() {
             if index % LARGE_PART == 0 {
-                go_on(self.stop)?;
+                self.stop.check()?;
             }
             let ways = self.modulus.dot(above.iter().copied().zip(below.iter().rev().copied()));
             total = self.modulus.add(total, ways);
@@ -128,14 +128,10 @@ fn first_slot(row: usize) -> usize {
     row % 2
 }
 
-fn go_on(stop: &Stop) -> Swept<()> {
-    if stop.is_requested() { Err(Halt::Stopped) } else { Ok(()) }
-}
-
-fn reserve(length: usize) -> Swept<Vec<u64>> {
+fn reserve(length: usize) -> Work<Vec<u64>> {
     let mut counts = Vec::new();
     let refused = |_| Error::machine(format!("there is no memory for a table of {} MiB", length >> 17));
-    counts.try_reserve_exact(length).map_err(refused).map_err(Halt::Failed)?;
+    counts.try_reserve_exact(length).map_err(refused)?;
     Ok(counts)
 }
 

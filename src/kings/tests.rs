@@ -119,7 +119,7 @@ fn a_table_past_the_memory_cap_is_refused() {
     let board = empty(32);
     let error = count(&board, memory_needed(&board) - 1, &Stop::new(), &mut |_| ()).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Machine);
-    assert!(error.to_string().contains("32×32 needs 2324 MiB"), "{error}");
+    assert!(error.to_string().contains("32×32 needs at least 2.3 GiB"), "{error}");
     assert!(per_cell(&board, memory_needed(&board), &Stop::new()).is_err());
 }
 

@@ -1,7 +1,7 @@
 //! Feeds one queue of units to the workers of several devices, and survives the loss of any.
 
 use std::collections::VecDeque;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, mpsc};
 use std::thread;
 use std::time::Duration;
@@ -101,7 +101,8 @@ pub fn count(
     while !lock(&crew.queue).is_empty() && !crew.stop.is_requested() {
         let failures = crew.shift(&fit, hear)?;
         fit.retain(|post| failures.iter().all(|(failed, _)| failed != post));
-        if let (true, Some((_, error))) = (fit.is_empty(), failures.into_iter().next_back()) {
+        let is_stranded = fit.is_empty() && !lock(&crew.queue).is_empty();
+        if let (true, Some((_, error))) = (is_stranded, failures.into_iter().next_back()) {
             return Err(error);
         }
     }
@@ -150,7 +151,13 @@ impl Crew<'_> {
                     }
                 }
                 let news = std::mem::take(&mut *lock(&self.news));
-                heard = heard.and_then(|()| hear(news));
+                heard = heard.and_then(|()| {
+                    // The scope waits for the workers, so a panic would otherwise wait for the whole count.
+                    catch_unwind(AssertUnwindSafe(|| hear(news))).unwrap_or_else(|panic| {
+                        self.stop.request();
+                        resume_unwind(panic)
+                    })
+                });
                 if matches!(end, Err(mpsc::RecvTimeoutError::Disconnected)) {
                     return heard.map(|()| failures);
                 }
@@ -187,7 +194,14 @@ impl Crew<'_> {
         let work = || {
             let mut hand = Hand { crew: self, post, stop: &stop, held: VecDeque::new(), finished: 0 };
             let outcome = catch_unwind(AssertUnwindSafe(|| engine.work(self.plan, memory, &mut hand)));
-            let outcome = outcome.unwrap_or_else(|_| Err(Error::machine("its worker crashed").into()));
+            let outcome = match outcome {
+                Err(_) => Err(Error::machine("its worker crashed").into()),
+                // Taking the same units again and again would never end.
+                Ok(Ok(())) if !hand.held.is_empty() && !stop.is_requested() => {
+                    Err(Error::machine("its worker left units unfinished").into())
+                }
+                Ok(outcome) => outcome,
+            };
             if outcome.is_err() {
                 stop.request();
             }
@@ -230,11 +244,8 @@ impl Feed for Hand<'_> {
     }
 
     fn finish(&mut self, unit: u32, subtotal: u128) {
-        assert_eq!(
-            self.held.pop_front(),
-            Some(unit),
-            "a worker finishes its units in the order in which it took them"
-        );
+        assert_eq!(self.held.front(), Some(&unit), "a worker finishes its units in the order it took them");
+        self.held.pop_front();
         self.finished += 1;
         lock(&self.crew.news).finished.push(Finished { unit, subtotal, post: self.post });
     }

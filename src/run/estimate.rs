@@ -82,7 +82,7 @@ impl Counter {
         let (report, started) = (self.start_on_cpu(Method::Sweep, listener)?, Instant::now());
         let timed =
             if board.size() > TIMED_SIZE { Board::new(TIMED_SIZE, Rule::Kings)? } else { board.clone() };
-        kings::count(&timed, u64::MAX, stop, &mut |_| ())?;
+        self.on_pool(&mut drop, |progress| kings::count(&timed, u64::MAX, stop, progress))?;
         let seconds = started.elapsed().as_secs_f64() * kings::work(board).max(1) as f64
             / kings::work(&timed).max(1) as f64;
         let bytes = kings::memory_needed(board);

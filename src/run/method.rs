@@ -1,6 +1,6 @@
 //! Checks the options against a board, and chooses how to count it.
 
-use super::{Counter, DeviceChoice, Method};
+use super::{Counter, DeviceChoice, Method, Options};
 use crate::board::{Board, Rule};
 use crate::error::{Error, Result};
 use crate::plan::{Grid, Request, Shape, split_is_faster};
@@ -31,13 +31,21 @@ impl From<Request> for Method {
     }
 }
 
+impl Options {
+    fn needs_units(&self) -> bool {
+        self.journal.is_some() || self.verify.is_some()
+    }
+
+    fn allows_cpu_alone(&self) -> bool {
+        self.devices.iter().all(|choice| matches!(choice, DeviceChoice::Auto | DeviceChoice::Cpu))
+    }
+}
+
 impl Counter {
     pub(super) fn check_options(&self, board: &Board) -> Result<()> {
         self.check_limits()?;
         let (options, size, rule) = (&self.options, board.size(), board.rule());
-        let has_units = options.journal.is_some() || options.verify.is_some();
-        let is_on_cpu =
-            options.devices.iter().all(|choice| matches!(choice, DeviceChoice::Auto | DeviceChoice::Cpu));
+        let (has_units, is_on_cpu) = (options.needs_units(), options.allows_cpu_alone());
         let complaint = match (options.method, options.depth) {
             (Method::Sweep, _) => "the sweep cannot be asked for; use auto".to_owned(),
             (method, depth)
@@ -94,7 +102,7 @@ impl Counter {
 
     pub(super) fn route(&self, board: &Board) -> Route {
         let options = &self.options;
-        let wants_search = !self.devices.is_auto() || options.journal.is_some() || options.verify.is_some();
+        let wants_search = options.needs_units() || !options.allows_cpu_alone();
         let is_past_search = || board.size() > LARGEST_SEARCHED_EMPTY_BOARD && Grid::new(board).is_plain();
         match (board.rule(), options.method, options.depth) {
             (Rule::Kings, ..) => Route::Kings,

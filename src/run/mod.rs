@@ -12,6 +12,7 @@ mod merge;
 mod method;
 mod options;
 mod per_cell;
+mod pool;
 mod report;
 mod search;
 mod tally;
@@ -79,10 +80,8 @@ impl Counter {
                 (self.start_on_cpu(Method::Formula, listener)?, Some(formula::count(board.size()).into()))
             }
             Route::Kings => {
-                let report = self.start_on_cpu(Method::Sweep, listener)?;
-                let mut progress =
-                    |share| listener(Event::Progress(Progress::new("counting", share, started.elapsed())));
-                (report, kings::count(board, self.memory_cap(), stop, &mut progress)?)
+                let (report, memory) = (self.start_on_cpu(Method::Sweep, listener)?, self.memory_cap());
+                (report, self.on_pool(listener, |progress| kings::count(board, memory, stop, progress))?)
             }
         };
         let is_complete = count.is_some();

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::report::Listener;
-use super::{Counter, Event, Method, Progress, Report};
+use super::{Counter, Event, Method, Options, Progress, Report};
 use crate::board::{Board, Rule};
 use crate::error::{Error, Result, unless_stopped};
 use crate::kings;
@@ -25,9 +25,10 @@ impl Counter {
             return Err(Error::input("the formula gives no count for each cell"));
         }
         self.check_options(board)?;
-        // A sweep has no units to verify and no depth, so those options ask for a count of each cell.
+        // A sweep is no backtracking and has no units to verify, so these options ask for a count of each cell.
+        let Options { method, depth, verify, .. } = self.options;
         let sweeps =
-            board.rule() != Rule::Classic && self.options.verify.is_none() && self.options.depth.is_none();
+            board.rule() != Rule::Classic && method == Method::Auto && depth.is_none() && verify.is_none();
         let (cells, mut report, is_complete) = if sweeps {
             self.sweep(board, stop, &mut listener)?
         } else {
@@ -42,7 +43,7 @@ impl Counter {
         let (mut report, started) = (self.start_on_cpu(Method::Sweep, listener)?, Instant::now());
         let zeros = vec![Count::default(); board.size().pow(2)];
         let cells = if board.rule() == Rule::Kings {
-            kings::per_cell(board, self.memory_cap(), stop)?
+            self.on_pool(listener, |_| kings::per_cell(board, self.memory_cap(), stop))?
         } else if board.obstruction().is_some() {
             Some(zeros.clone())
         } else {

@@ -139,7 +139,7 @@ impl Counter {
             {
                 should_warn = false;
                 listener(Event::Note(
-                    "this will take over ten minutes; with --journal FILE an interrupted count can go on"
+                    "this will take over ten minutes; with --journal FILE a plain count can be resumed"
                         .to_owned(),
                 ));
             }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::Counted;
 use crate::cli::console::{Console, plain};
 use crate::cli::status::{Failure, Outcome};
-use crate::cli::{devices, units};
+use crate::cli::{devices, units, wording};
 
 pub struct Output<'a> {
     pub console: &'a Console,
@@ -79,7 +79,7 @@ impl Output<'_> {
 
     fn json(&self, name: &str, board: &Board, Counted { report, cells, time }: &Counted) -> Value {
         let is_complete = report.count.is_some();
-        let mut object = json!({ "name": name, "size": board.size(), "rule": board.rule().name() });
+        let mut object = wording::object(name, board, json!({}));
         if let Some(shard) = self.shard {
             object["shard"] = json!(shard.to_string());
         }

@@ -10,6 +10,23 @@ use crate::run::Shard;
 
 pub const MAGIC: &str = "queens journal ";
 pub const VERSION: u32 = 1;
+/// The first word of each later line, in order.
+pub const KEYS: [&str; 14] = [
+    "size",
+    "rule",
+    "regions",
+    "given",
+    "blocked",
+    "method",
+    "edge",
+    "dealt",
+    "depth",
+    "symmetry",
+    "units",
+    "fingerprint",
+    "shard",
+    "checksum",
+];
 
 #[derive(Clone)]
 pub struct Header {

@@ -22,9 +22,8 @@ const SYNC_EVERY: Duration = Duration::from_secs(2);
 
 /// Reads a journal's header, and leaves its records to be read. `None` if not even the header was finished.
 pub fn read(path: &Path) -> Result<Option<(Header, Records<File>)>> {
-    let file = File::open(path).map_err(|error| unreadable(path, &error))?;
-    require_file(&file, path)?;
-    reader::start(file, path)
+    refuse_special_file(path)?;
+    reader::start(File::open(path).map_err(|error| unreadable(path, &error))?, path)
 }
 
 /// A journal that this process alone is writing.
@@ -44,39 +43,32 @@ pub struct Journal {
 impl Journal {
     /// Opens or creates the file, and returns what it holds of this count. It changes nothing in it.
     pub fn open(path: &Path, board: &Board, shard: Shard) -> Result<(Self, Option<(Header, Ledger)>)> {
+        refuse_special_file(path)?;
         let opened = File::options().read(true).write(true).create(true).truncate(false).open(path);
         let file = opened.map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound | io::ErrorKind::IsADirectory | io::ErrorKind::NotADirectory => {
-                unreadable(path, &error)
-            }
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => unreadable(path, &error),
             _ => unwritable(path, &error),
         })?;
-        require_file(&file, path)?;
         // Some network file systems have no locks. Two writers there damage the file, which is then refused.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(Error::input(format!("{}: another process is using this journal", path.display())));
         }
-        let (mut seed, mut authors, mut good_length, mut kept) = (0, Vec::new(), 0, None);
-        if let Some((header, records)) = reader::start(&file, path)? {
-            header.check_problem(board, shard, path)?;
-            let mut ledger = Ledger::new(header.layout.units);
-            seed = records.seed;
-            (authors, good_length) = records.enter_into(&mut ledger)?;
-            kept = Some((header, ledger));
-        }
-        let (path, unwritten) = (path.to_owned(), String::new());
-        Ok((
-            Self {
-                file,
-                path,
-                seed,
-                authors,
-                good_length: Some(good_length),
-                unwritten,
-                unsynced_since: None,
-            },
-            kept,
-        ))
+        let (seed, authors, unwritten, unsynced_since) = Default::default();
+        let mut journal = Self {
+            file,
+            path: path.to_owned(),
+            seed,
+            authors,
+            good_length: Some(0),
+            unwritten,
+            unsynced_since,
+        };
+        let Some((header, records)) = reader::start(&journal.file, path)? else { return Ok((journal, None)) };
+        header.check_problem(board, shard, path)?;
+        let (mut ledger, seed) = (Ledger::new(header.layout.units), records.seed);
+        let (authors, good_length) = records.enter_into(&mut ledger)?;
+        (journal.seed, journal.authors, journal.good_length) = (seed, authors, Some(good_length));
+        Ok((journal, Some((header, ledger))))
     }
 
     pub fn path(&self) -> &Path {
@@ -140,6 +132,13 @@ impl Journal {
     }
 }
 
+/// Closing alone would not unlock it while a process that another thread is starting shares the descriptor.
+impl Drop for Journal {
+    fn drop(&mut self) {
+        let _ = self.file.unlock();
+    }
+}
+
 /// CRC-32, as in zlib, going on from `seed`.
 fn checksum(seed: u32, text: &str) -> u32 {
     let mut hasher = crc32fast::Hasher::new_with_initial(seed);
@@ -147,11 +146,12 @@ fn checksum(seed: u32, text: &str) -> u32 {
     hasher.finalize()
 }
 
-fn require_file(file: &File, path: &Path) -> Result<()> {
-    match file.metadata() {
-        Ok(metadata) if metadata.is_file() => Ok(()),
-        _ => Err(Error::input(format!("{}: a journal must be a plain file", path.display()))),
+/// Checked before opening, which on a pipe would wait for a writer.
+fn refuse_special_file(path: &Path) -> Result<()> {
+    if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        return Err(Error::input(format!("{}: a journal must be a plain file", path.display())));
     }
+    Ok(())
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Error {

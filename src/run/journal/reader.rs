@@ -3,14 +3,13 @@
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use super::header::{Header, MAGIC, VERSION};
+use super::header::{Header, KEYS, MAGIC, VERSION};
 use super::{checksum, unreadable};
 use crate::error::{Error, Result};
 use crate::run::ledger::{Author, Entry, Ledger};
 
 /// The longest good line lists 1,024 blocked cells.
 const LONGEST_LINE: u64 = 1 << 13;
-const LONGEST_HEADER: usize = 32;
 
 /// Reads the header. `None` where the file is a journal's beginning that was cut off, or empty.
 pub fn start<Source: Read>(source: Source, path: &Path) -> Result<Option<(Header, Records<Source>)>> {
@@ -23,7 +22,7 @@ pub fn start<Source: Read>(source: Source, path: &Path) -> Result<Option<(Header
     };
     let Some(first) = lines.next()? else { return Ok(None) };
     let mut text = first.text.trim_start_matches('\u{feff}').to_owned();
-    if !first.is_whole && format!("{MAGIC}{VERSION}").starts_with(&text) {
+    if first.is_cut && format!("{MAGIC}{VERSION}").starts_with(&text) {
         return Ok(None);
     }
     match text.strip_prefix(MAGIC).and_then(|version| version.parse::<u32>().ok()) {
@@ -35,12 +34,16 @@ pub fn start<Source: Read>(source: Source, path: &Path) -> Result<Option<(Header
         }
         _ => return Err(Error::input(format!("{}: this is not a queens journal", path.display()))),
     }
+    // An unfinished header is written over, so nothing but the beginning of a real one may pass for that.
+    let mut keys = KEYS.iter();
     while let Some(line) = lines.next()? {
-        let is_header_line =
-            line.text.starts_with(|first: char| first.is_ascii_lowercase()) && lines.number < LONGEST_HEADER;
+        let is_header_line = match line.text.split_once(' ') {
+            Some((word, _)) => keys.any(|key| *key == word),
+            None => line.is_cut && keys.any(|key| key.starts_with(&line.text)),
+        };
         match line.text.strip_prefix("checksum ") {
             _ if !is_header_line => return Err(lines.refuse("the journal's header is damaged")),
-            _ if !line.is_whole && lines.is_at_end()? => break,
+            _ if line.is_cut => break,
             Some(stated) => {
                 let seed = checksum(0, &text);
                 let header = Header::parse(&text).filter(|_| stated == format!("{seed:08x}"));
@@ -125,6 +128,8 @@ struct Line {
     text: String,
     /// Whether it ends in a newline.
     is_whole: bool,
+    /// Whether it met the end of the file instead, whatever a running count has added since.
+    is_cut: bool,
 }
 
 struct Lines<Source> {
@@ -144,17 +149,14 @@ impl<Source: Read> Lines<Source> {
         self.length += read.map_err(|error| unreadable(&self.path, &error))? as u64;
         self.number += usize::from(!self.bytes.is_empty());
         let text = String::from_utf8_lossy(&self.bytes).trim_end_matches(['\r', '\n']).to_owned();
-        Ok(self.bytes.last().map(|&last| Line { text, is_whole: last == b'\n' }))
-    }
-
-    fn is_at_end(&mut self) -> Result<bool> {
-        self.source.fill_buf().map(<[u8]>::is_empty).map_err(|error| unreadable(&self.path, &error))
+        let is_whole = self.bytes.ends_with(b"\n");
+        let is_cut = !is_whole && (self.bytes.len() as u64) < LONGEST_LINE;
+        Ok((!self.bytes.is_empty()).then_some(Line { text, is_whole, is_cut }))
     }
 
     /// Whether nothing follows this line but the zeros that a power cut can leave.
     fn is_torn_end(&mut self, line: &Line) -> Result<bool> {
-        // A short line with no newline met the end of the file, whatever a running count has added since.
-        if !line.is_whole && (self.bytes.len() as u64) < LONGEST_LINE {
+        if line.is_cut {
             return Ok(true);
         }
         let other = (&mut self.source).bytes().find(|byte| !matches!(byte, Ok(0)));
