@@ -33,6 +33,11 @@ pub fn queens(line: &str) -> Run {
     run(&mut command(line), "")
 }
 
+/// A number from the environment, by which a seeded test can be made longer or given another seed.
+pub fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |text| text.parse().expect(name))
+}
+
 impl Run {
     #[track_caller]
     pub fn prints(&self, expected: impl ToString) -> &Self {

@@ -7,7 +7,9 @@ mod bench;
 mod check;
 #[cfg(unix)]
 mod docs;
+mod counting;
 mod export;
+mod journals;
 mod naming;
 mod picture;
 mod reading;

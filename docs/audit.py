@@ -1,0 +1,43 @@
+"""Checks the journals of one count and prints their total: python3 audit.py JOURNAL..."""
+
+import sys
+from pathlib import Path
+from zlib import crc32
+
+
+def read(path: str) -> tuple[dict[str, str], list[tuple[int, int]]]:
+    """The header's fields, and the unit and subtotal of each record."""
+    text = Path(path).read_text(encoding="utf-8-sig")
+    head, _, rest = text.partition("checksum ")
+    seed = crc32(head.encode())
+    if not head.startswith("queens journal 1\n") or not rest.startswith(f"{seed:08x}\n"):
+        sys.exit(f"{path}: no header of format 1 with a good checksum")
+    records = []
+    for line in rest.split("\n")[1:-1]:  # What follows the last newline is torn.
+        body, _, stated = line.rpartition(" ")
+        if stated != f"{crc32(body.encode(), seed):08x}":
+            sys.exit(f"{path}: wrong checksum: {line}")
+        if not body.startswith("device "):
+            unit, subtotal, _, _ = map(int, body.split())
+            records.append((unit, subtotal))
+    return dict(line.split(" ", 1) for line in head.splitlines()), records
+
+
+def total(paths: list[str]) -> int:
+    first, _ = read(paths[0])
+    subtotals: dict[int, int] = {}
+    for path in paths:
+        header, records = read(path)
+        if header | {"shard": ""} != first | {"shard": ""}:
+            sys.exit(f"{path}: the journal of another count")
+        for unit, subtotal in records:
+            if subtotals.setdefault(unit, subtotal) != subtotal:
+                sys.exit(f"{path}: the records of unit {unit} disagree")
+    units = range(1, int(first["units"]) + 1)
+    if missing := sum(unit not in subtotals for unit in units):
+        sys.exit(f"{missing} of {len(units)} units are missing")
+    return sum(subtotals[unit] for unit in units)
+
+
+if __name__ == "__main__":
+    print(total(sys.argv[1:]) if sys.argv[1:] else __doc__)
