@@ -7,15 +7,19 @@ from zlib import crc32
 
 def read(path: str) -> tuple[dict[str, str], list[tuple[int, int]]]:
     """The header's fields, and the unit and subtotal of each record."""
-    text = Path(path).read_text(encoding="utf-8-sig")
+    lines = Path(path).read_text(encoding="utf-8-sig").split("\n")
+    text = "\n".join(line.rstrip() for line in lines)
     head, _, rest = text.partition("checksum ")
     seed = crc32(head.encode())
     if not head.startswith("queens journal 1\n") or not rest.startswith(f"{seed:08x}\n"):
         sys.exit(f"{path}: no header of format 1 with a good checksum")
     records = []
-    for line in rest.split("\n")[1:-1]:  # What follows the last newline is torn.
+    lines = [line for line in rest.rstrip("\0").split("\n")[1:] if line]
+    for number, line in enumerate(lines, 1):
         body, _, stated = line.rpartition(" ")
         if stated != f"{crc32(body.encode(), seed):08x}":
+            if number == len(lines):
+                break  # The last line is torn.
             sys.exit(f"{path}: wrong checksum: {line}")
         if not body.startswith("device "):
             unit, subtotal, _, _ = map(int, body.split())

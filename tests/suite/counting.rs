@@ -239,8 +239,8 @@ fn subtotals_and_counts_pass_64_bits_on_a_board_of_32_columns() {
 fn given_queens_on_a_board_of_32_columns_leave_what_the_oracle_finds() {
     let columns = (1..32).step_by(2).chain([2, 0]).chain((6..32).step_by(2)).chain([4]);
     let solution: Vec<(usize, usize)> = columns.enumerate().collect();
-    for (rule, free_rows) in [(Rule::Classic, 7), (Rule::Linkedin, 3)] {
-        // The free rows are those of the solution's last columns, and the last rows.
+    for (rule, free_rows) in [(Rule::Classic, 9), (Rule::Linkedin, 3)] {
+        // The queens of the last rows and columns are taken away, so that the search uses the highest bits.
         let is_free = |&(row, column): &(usize, usize)| row.max(column) + free_rows >= 32;
         let given = solution.iter().copied().filter(|square| !is_free(square));
         let given = Problem { given: given.collect(), ..Problem::empty(32, rule) };

@@ -150,7 +150,7 @@ fn a_finished_journal_gives_its_count_again_with_no_search_and_no_write() {
 fn a_journal_cut_at_any_byte_goes_on_to_the_count() {
     let site = Site::with_finished_job();
     let journal = site.read("j");
-    for length in 0..journal.len() {
+    for length in 0..journal.len() - 1 {
         let cut = &journal[..length];
         site.write("j", cut);
         let merged = Counter::default().merge(&[site.path("j")], &Stop::new(), drop);
@@ -213,11 +213,23 @@ fn a_foreign_or_newer_file_is_refused_untouched() {
 }
 
 #[test]
-fn a_journal_that_has_been_through_windows_still_serves() {
+fn a_journal_that_has_been_through_windows_or_an_editor_still_serves() {
     let site = Site::with_finished_job();
-    site.write("j", format!("\u{feff}{}", without_lines(&site.read("j"), "3 ").replace('\n', "\r\n")));
-    site.queens(JOB).prints(TOTAL);
-    site.queens("merge j").prints(TOTAL);
+    let journal = site.read("j");
+    let changes: [fn(&str) -> String; 4] = [
+        |text| format!("\u{feff}{}", text.replace('\n', "\r\n")),
+        |text| text.replace('\n', " \n"),
+        |text| format!("{text}\n\n"),
+        |text| text.trim_end().to_owned(),
+    ];
+    for change in changes {
+        site.write("j", change(&journal));
+        site.queens("merge j").prints(TOTAL);
+        python("docs/audit.py", &[site.path("j")]).prints(TOTAL);
+        site.write("j", change(&without_lines(&journal, "3 ")));
+        site.queens(JOB).prints(TOTAL);
+        site.queens("merge j").prints(TOTAL);
+    }
 }
 
 #[test]

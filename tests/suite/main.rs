@@ -5,9 +5,9 @@ mod common;
 
 mod bench;
 mod check;
+mod counting;
 #[cfg(unix)]
 mod docs;
-mod counting;
 mod export;
 mod journals;
 mod naming;

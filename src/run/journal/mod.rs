@@ -15,7 +15,7 @@ use super::Shard;
 use super::ledger::{Author, Ledger};
 use crate::board::Board;
 use crate::error::{Error, Result};
-use reader::Records;
+use reader::{End, Records};
 
 /// The most that a power cut loses.
 const SYNC_EVERY: Duration = Duration::from_secs(2);
@@ -35,7 +35,7 @@ pub struct Journal {
     /// The devices that have a line so far.
     authors: Vec<Author>,
     /// Where the good lines end, until whatever is torn beyond that has been cut off.
-    good_length: Option<u64>,
+    good_end: Option<End>,
     unwritten: String,
     unsynced_since: Option<Instant>,
 }
@@ -59,15 +59,15 @@ impl Journal {
             path: path.to_owned(),
             seed,
             authors,
-            good_length: Some(0),
+            good_end: Some(End::default()),
             unwritten,
             unsynced_since,
         };
         let Some((header, records)) = reader::start(&journal.file, path)? else { return Ok((journal, None)) };
         header.check_problem(board, shard, path)?;
         let (mut ledger, seed) = (Ledger::new(header.layout.units), records.seed);
-        let (authors, good_length) = records.enter_into(&mut ledger)?;
-        (journal.seed, journal.authors, journal.good_length) = (seed, authors, Some(good_length));
+        let (authors, good_end) = records.enter_into(&mut ledger)?;
+        (journal.seed, journal.authors, journal.good_end) = (seed, authors, Some(good_end));
         Ok((journal, Some((header, ledger))))
     }
 
@@ -119,9 +119,10 @@ impl Journal {
         let lines = std::mem::take(&mut self.unwritten);
         let mut write = || -> io::Result<()> {
             if !lines.is_empty() {
-                if let Some(length) = self.good_length.take() {
+                if let Some(End { length, lacks_newline }) = self.good_end.take() {
                     self.file.set_len(length)?;
                     self.file.seek(SeekFrom::Start(length))?;
+                    self.file.write_all(if lacks_newline { b"\n" } else { b"" })?;
                 }
                 self.file.write_all(lines.as_bytes())?;
                 self.unsynced_since.get_or_insert_with(Instant::now);

@@ -63,16 +63,26 @@ pub struct Records<Source> {
     header: Header,
 }
 
+/// Where a journal's good lines end.
+#[derive(Clone, Copy, Default)]
+pub struct End {
+    pub length: u64,
+    pub lacks_newline: bool,
+}
+
 enum Record {
     Device(Author),
     Unit { unit: u32, subtotal: u128, device: usize },
 }
 
 impl<Source: Read> Records<Source> {
-    /// Returns the journal's devices, and its length without a torn last line.
-    pub fn enter_into(mut self, ledger: &mut Ledger) -> Result<(Vec<Author>, u64)> {
-        let (mut authors, mut in_ledger, mut good_length) = (Vec::new(), Vec::new(), self.lines.length);
+    /// Returns the journal's devices, and its end without a torn last line.
+    pub fn enter_into(mut self, ledger: &mut Ledger) -> Result<(Vec<Author>, End)> {
+        let (mut authors, mut in_ledger, mut end) = (Vec::new(), Vec::new(), self.lines.end());
         while let Some(line) = self.lines.next()? {
+            if line.text.is_empty() {
+                continue;
+            }
             let Some(text) = self.checked(&line) else {
                 if self.lines.is_torn_end(&line)? {
                     break;
@@ -92,13 +102,13 @@ impl<Source: Read> Records<Source> {
                     entered.map_err(|error| Error::machine(format!("{}: {error}", self.lines.place())))?;
                 }
             }
-            good_length = self.lines.length;
+            end = self.lines.end();
         }
-        Ok((authors, good_length))
+        Ok((authors, end))
     }
 
     fn checked<'a>(&self, line: &'a Line) -> Option<&'a str> {
-        let (text, stated) = line.text.rsplit_once(' ').filter(|_| line.is_whole)?;
+        let (text, stated) = line.text.rsplit_once(' ')?;
         (stated.len() == 8 && u32::from_str_radix(stated, 16) == Ok(checksum(self.seed, text)))
             .then_some(text)
     }
@@ -126,9 +136,7 @@ impl<Source: Read> Records<Source> {
 
 struct Line {
     text: String,
-    /// Whether it ends in a newline.
-    is_whole: bool,
-    /// Whether it met the end of the file instead, whatever a running count has added since.
+    /// Whether it met the end of the file before a newline, whatever a running count has added since.
     is_cut: bool,
 }
 
@@ -142,16 +150,19 @@ struct Lines<Source> {
 }
 
 impl<Source: Read> Lines<Source> {
-    /// Carriage returns, which a journey through Windows adds, are dropped.
+    /// White space at the end, which a journey through Windows or a mail adds, is dropped.
     fn next(&mut self) -> Result<Option<Line>> {
         self.bytes.clear();
         let read = (&mut self.source).take(LONGEST_LINE).read_until(b'\n', &mut self.bytes);
         self.length += read.map_err(|error| unreadable(&self.path, &error))? as u64;
         self.number += usize::from(!self.bytes.is_empty());
-        let text = String::from_utf8_lossy(&self.bytes).trim_end_matches(['\r', '\n']).to_owned();
-        let is_whole = self.bytes.ends_with(b"\n");
-        let is_cut = !is_whole && (self.bytes.len() as u64) < LONGEST_LINE;
-        Ok((!self.bytes.is_empty()).then_some(Line { text, is_whole, is_cut }))
+        let text = String::from_utf8_lossy(&self.bytes).trim_end_matches([' ', '\t', '\r', '\n']).to_owned();
+        let is_cut = !self.bytes.ends_with(b"\n") && (self.bytes.len() as u64) < LONGEST_LINE;
+        Ok((!self.bytes.is_empty()).then_some(Line { text, is_cut }))
+    }
+
+    fn end(&self) -> End {
+        End { length: self.length, lacks_newline: !self.bytes.ends_with(b"\n") }
     }
 
     /// Whether nothing follows this line but the zeros that a power cut can leave.
