@@ -1,4 +1,6 @@
 # shellcheck shell=bash
 # The Rust tests. The shaders run on the software adapters of Vulkan and GL.
 need mesa-vulkan-drivers libvulkan1 libegl1 libgl1-mesa-dri
+# The docs audit a journal in Python.
+need_command python3 python3
 cargo test --locked

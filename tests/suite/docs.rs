@@ -56,7 +56,10 @@ fn agree(shown: &[&str], printed: &[&str]) -> bool {
 fn wrong_commands(page: &str) -> Vec<String> {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("tests")).unwrap();
-    std::os::unix::fs::symlink(format!("{ROOT}/tests/boards"), folder.path().join("tests/boards")).unwrap();
+    for shared in ["docs", "tests/boards", "tests/journals"] {
+        let mut copy = Command::new("cp");
+        run(copy.arg("-R").arg(Path::new(ROOT).join(shared)).arg(folder.path().join(shared)), "").prints("");
+    }
     let binaries = Path::new(env!("CARGO_BIN_EXE_queens")).parent().unwrap();
     let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
     let fault = |(command, shown): (String, Vec<&str>)| {
