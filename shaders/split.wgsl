@@ -4,14 +4,15 @@
 // A colour fills its odd columns first, and these are chosen beforehand. So a ticket, which names a search, a
 // choice and the first few queens, writes to one short row of a table, and neighbouring tickets to the same row.
 //
-// `columns` holds the odd columns in its low half and the even ones in its high half; those that the choice
-// leaves to the other colour start as taken. Its population therefore tells the next row. A colour has at most
-// 32 diagonals each way. On the stack, `left` and `right` are rotated to lie over the next row's half of
-// `columns`. On the path they never move, and `extra` is that row's packed word and its index.
-// `task` is where the search's rows start less the population at the start, the table's row, its width, and
-// the flip that turns this colour's even columns into white's.
+// A row's squares are the high 16 bits of a word. A node's diagonals never move: a colour has at most 32 each way,
+// and a row's shifts lay them over its squares. Its columns start with those that the choice leaves to the other
+// colour, so all are set once the odd columns are filled; from then on a clear bit is a taken even column.
+//
+// Lanes walk on their path, which beats a stack even on hardware, and never enter the last row: its open squares
+// wait in `extra.z`, with the columns above them in `extra.w`, and one is tallied at each step.
+// `extra.xy` are the next row and its index. `task` is the first row's index, the table's row, its width, and the
+// flip that turns a node's columns into white's even half.
 
-override EXTRA_ON_STACK: bool = false;
 const PATH_BITS = 4u;
 const TICKETS_PER_HINT = 32u;
 
@@ -37,68 +38,36 @@ struct Search {
     total: u32,
 }
 
-// After a search's last row comes one that has only IS_PAST_LAST.
-struct Row {
-    // In this row's half of `columns`.
-    open: u32,
-    // The rotations from the row before.
-    left_turn: u32,
-    right_turn: u32,
-    // The open squares in the low half, then 5 bits for the shift of each of a node's words.
-    packed: u32,
-}
-
-const IS_PAST_LAST = 0x80000000u;
+// A spare row comes before each search's first, for a lane to read when it has nowhere to step back to.
+// A row is one word: its open squares, then these flags, then two shifts of 5 bits.
+const SQUARES = 0xffff0000u;
+const IN_EVEN_COLUMNS = 0x8000u;
+const IS_LAST = 0x4000u;
 
 @group(0) @binding(4) var<storage, read_write> tables: array<atomic<u32>>;
 // The rank of every even half, then the lists of choices.
 @group(0) @binding(5) var<storage, read> lookup: array<u32>;
 @group(0) @binding(6) var<storage, read> searches: array<Search>;
-@group(0) @binding(7) var<storage, read> rows: array<Row>;
+@group(0) @binding(7) var<storage, read> rows: array<u32>;
 // For each stretch of tickets, the search that holds its first.
 @group(0) @binding(8) var<storage, read> hints: array<u32>;
 
-fn rotated(word: u32, turn: u32) -> u32 {
-    return (word << (turn & 31u)) | (word >> ((0u - turn) & 31u));
+fn shifts(row: u32) -> vec2<u32> {
+    return vec2(row, row >> 5u) & vec2(31u);
 }
 
-fn tally(columns: u32) {
-    let rank = lookup[(columns >> 16u) ^ task.w];
-    // Column sets of higher rank have the weight 0.
-    if rank < task.z {
-        atomicAdd(&tables[task.y + rank], 1u);
-        leaves += 1u;
-    }
+// Places a queen in `row`, or takes it away again.
+fn toggled(taken: vec3<u32>, queen: u32, row: u32) -> vec3<u32> {
+    return taken ^ vec3(queen, vec2(queen) >> shifts(row));
 }
 
-fn below(parent: Node, queen: u32) -> Node {
-    let columns = parent.columns | queen;
-    let row = rows[task.x + countOneBits(columns)];
-    if row.packed == IS_PAST_LAST {
-        tally(columns);
-    }
-    let left = rotated(parent.left | queen, row.left_turn);
-    let right = rotated(parent.right | queen, row.right_turn);
-    return Node(columns, left, right, row.open & ~(columns | left | right), parent.extra);
+fn open_squares(taken: vec3<u32>, row: u32) -> u32 {
+    let inversion = bitcast<u32>(bitcast<i32>(row << 16u) >> 31u);
+    let diagonals = taken.yz << shifts(row);
+    return row & ~(taken.x ^ inversion) & ~(diagonals.x | diagonals.y) & SQUARES;
 }
 
-fn shifts(packed: u32) -> vec3<u32> {
-    return (vec3(packed) >> vec3(16u, 21u, 26u)) & vec3(31u);
-}
-
-// On the path a queen is a square of its row's half.
-fn across(here: Node, queen: u32, down: bool) -> Node {
-    let index = here.extra.y + select(~0u, 1u, down);
-    let packed = rows[index].packed;
-    let taken = vec3(here.columns, here.left, here.right) ^ (vec3(queen) << shifts(select(packed, here.extra.x, down)));
-    if packed == IS_PAST_LAST {
-        tally(taken.x);
-    }
-    let closed = taken >> shifts(packed);
-    return Node(taken.x, taken.y, taken.z, packed & 0xffffu & ~(closed.x | closed.y | closed.z), vec2(packed, index));
-}
-
-fn begin(ticket: u32) {
+fn begin(ticket: u32, local: u32) {
     var index = hints[ticket / TICKETS_PER_HINT];
     while ticket >= searches[index].end_ticket {
         index += 1u;
@@ -106,30 +75,67 @@ fn begin(ticket: u32) {
     let search = &searches[index];
     let within = ticket - search.first_ticket;
     let choice = within / search.tickets_per_choice;
-    let usable = (lookup[search.first_choice + choice] ^ search.odd_flip) & 0xffffu;
-    let closed = usable ^ 0xffffu;
-    let first_row = search.first_row;
-    task = vec4(first_row - countOneBits(closed), search.table + choice * search.width, search.width, search.even_flip);
-    let open = select(rows[first_row].open, rows[first_row].packed & 0xffffu, ON_PATH);
-    // A colour may have no row in odd columns.
-    node = Node(closed, 0u, 0u, open & ~select(closed, 0u, usable == 0u), vec2(rows[first_row].packed, first_row));
+    let usable = (lookup[search.first_choice + choice] ^ search.odd_flip) << 16u;
+    var taken = vec3(~usable, 0u, 0u);
+    var open = open_squares(taken, rows[search.first_row]);
     var digits = within - choice * search.tickets_per_choice;
-    for (var placed = search.digits; placed != 0u && node.open != 0u; placed--) {
+    let root = search.first_row + search.digits;
+    for (var row = search.first_row; row < root; row++) {
         var later = usable;
         for (var skip = digits % search.base; skip != 0u; skip--) {
             later &= later - 1u;
         }
         digits /= search.base;
-        let queen = lowest(later) & node.open;
-        if queen == 0u {
-            node.open = 0u;
-        } else if ON_PATH {
-            node = across(node, queen, true);
-        } else {
-            node = below(node, queen);
-        }
+        let queen = lowest(later) & open;
+        taken = toggled(taken, queen, rows[row]);
+        open = select(open_squares(taken, rows[row + 1u]), 0u, queen == 0u);
     }
+    let is_last = (rows[root] & IS_LAST) != 0u;
+    node = vec4(taken, select(open, 0u, is_last));
+    extra = vec4(rows[root], root, select(0u, open, is_last), taken.x);
+    task = vec4(root, search.table + choice * search.width, search.width, search.even_flip ^ 0xffffu);
 }
+
+fn is_busy() -> bool {
+    return (node.w | extra.z | (extra.y ^ task.x)) != 0u;
+}
+
+fn tally_one() {
+    let queen = lowest(extra.z);
+    extra.z ^= queen;
+    let rank = lookup[((extra.w ^ queen) >> 16u) ^ task.w];
+    // Column sets of higher rank have the weight 0.
+    if rank < task.z {
+        atomicAdd(&tables[task.y + rank], 1u);
+        leaves += 1u;
+    }
+    nodes += 1u;
+}
+
+fn advance() {
+    if extra.z != 0u {
+        tally_one();
+    }
+    let down = node.w != 0u;
+    let queen = select(0x10000u << (path.x & 15u), lowest(node.w), down);
+    let index = extra.y + select(~0u, 1u, down);
+    let row = rows[index];
+    let taken = toggled(node.xyz, queen, select(row, extra.x, down));
+    let open = open_squares(taken, row) & untried(queen, down);
+    let is_last = (row & IS_LAST) != 0u;
+    // A dead end is never entered, which saves the step back. Nor is the last row, which waits for `extra.z`.
+    let moves = select(extra.y != task.x, (open != 0u) & !is_last, down);
+    let finishes = down & is_last & (extra.z == 0u);
+    let is_tried = finishes | (down & (open == 0u));
+    node = select(vec4(node.xyz, select(node.w, node.w ^ queen, is_tried)), vec4(taken, open), moves);
+    extra = vec4(select(extra.xy, vec2(row, index), moves), select(extra.zw, vec2(open, taken.x), finishes));
+    path = select(path, path_after(down, index_of(queen) & 15u), moves);
+    nodes += u32(down & (moves | is_tried));
+}
+
+fn save_stack(lane: u32, local: u32) {}
+
+fn restore_stack(lane: u32, local: u32) {}
 
 fn settle() {}
 

@@ -7,7 +7,7 @@ pub fn tunable(name: &str, default: u32) -> u32 {
     std::env::var(name).ok().and_then(|text| text.parse().ok()).unwrap_or(default)
 }
 
-/// How a lane walks its subtree; `shaders/lanes.wgsl` describes both ways.
+/// How a lane walks its subtree; `shaders/backtrack.wgsl` describes both ways. `split` always walks on its path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Walk {
     OnStack,
@@ -29,37 +29,37 @@ pub struct Kernel {
     pub workgroup: u32,
 }
 
-const LARGEST_WORKGROUP: u32 = 64;
+const PATH_WORKGROUP: u32 = 64;
+/// NVIDIA's driver runs few workgroups with a large stack at once, so each should be as large as it can.
+const LARGEST_STACK_WORKGROUP: u32 = 256;
 const MOST_PATH_WORDS: u32 = 4;
 
 impl Kernel {
-    /// Walks as `preferred` where the kernel can, with a stack that fits in `workgroup_bytes`.
-    pub fn new(plan: &Plan, preferred: Walk, workgroup_bytes: u32) -> Self {
-        let (method, entries, path_bits) = match &plan.items {
-            Items::Prefixes(prefixes) => {
-                let grid = &prefixes.tree.grid;
-                let (classic, regions, rows) = (grid.classic, grid.has_regions(), grid.size - prefixes.depth);
-                // The last row has one column left and needs no entry, which leaves room for the empty one.
-                (
-                    Method::Backtrack { classic, regions },
-                    rows.max(1),
-                    (classic && !regions).then_some(5 * rows),
-                )
-            }
-            Items::RowSets(row_sets) => {
-                (Method::Split, split::stack_entries(row_sets), Some(4 * row_sets.most_rows()))
-            }
+    /// Walks as `preferred` where the kernel can, within the adapter's limits.
+    pub fn new(plan: &Plan, preferred: Walk, limits: &wgpu::Limits) -> Self {
+        let on_path = |method, bits: usize| {
+            let room = (bits as u32).div_ceil(32).max(1);
+            Self { method, walk: Walk::OnPath, room, workgroup: tunable("XPWG", PATH_WORKGROUP) }
         };
-        let path_words =
-            path_bits.map(|bits| (bits as u32).div_ceil(32)).filter(|&words| words <= MOST_PATH_WORDS);
-        if let (Walk::OnPath, Some(words)) = (preferred, path_words) {
-            return Self { method, walk: Walk::OnPath, room: words, workgroup: LARGEST_WORKGROUP };
+        let prefixes = match &plan.items {
+            Items::Prefixes(prefixes) => prefixes,
+            Items::RowSets(row_sets) => return on_path(Method::Split, 4 * split::path_length(row_sets)),
+        };
+        let (classic, regions) = (prefixes.tree.grid.classic, prefixes.tree.grid.has_regions());
+        let method = Method::Backtrack { classic, regions };
+        // A lane never comes back to the last row, and without regions not to the one before either.
+        let revisited =
+            (prefixes.tree.grid.size - prefixes.depth).saturating_sub(if regions { 1 } else { 2 });
+        if preferred == Walk::OnPath && classic && !regions && 5 * revisited <= 32 * MOST_PATH_WORDS as usize
+        {
+            return on_path(method, 5 * revisited);
         }
-        let entries = entries + tunable("XPAD", 0) as usize;
-        let lane_bytes = entries as u32 * if method.has_regions() { 20 } else { 16 };
-        let workgroup =
-            tunable("XWG", LARGEST_WORKGROUP).min(1 << ((workgroup_bytes - 16) / lane_bytes).ilog2());
-        Self { method, walk: Walk::OnStack, room: entries as u32, workgroup }
+        let room = revisited as u32 + 1;
+        let fitting = (limits.max_compute_workgroup_storage_size / (16 * room * method.stacks()))
+            .min(limits.max_compute_invocations_per_workgroup)
+            .min(tunable("XWG", LARGEST_STACK_WORKGROUP));
+        let workgroup = if fitting >= 32 { fitting / 32 * 32 } else { fitting };
+        Self { method, walk: Walk::OnStack, room, workgroup }
     }
 
     pub fn source(self) -> String {
@@ -81,24 +81,28 @@ impl Kernel {
     pub fn constants(self) -> Vec<(&'static str, f64)> {
         let on_path = self.walk == Walk::OnPath;
         let room = if on_path { "PATH_WORDS" } else { "STACK" };
-        let mut constants =
-            vec![("WORKGROUP", self.workgroup), ("ON_PATH", on_path.into()), (room, self.room)];
+        let mut constants = vec![("WORKGROUP", self.workgroup), (room, self.room)];
         if let Method::Backtrack { classic, regions } = self.method {
-            constants.extend([("CLASSIC", classic.into()), ("REGIONS", regions.into())]);
+            constants.extend([
+                ("CLASSIC", classic.into()),
+                ("REGIONS", regions.into()),
+                ("ON_PATH", on_path.into()),
+            ]);
         }
         constants.into_iter().map(|(name, value)| (name, value.into())).collect()
     }
 
     /// What a lane takes between dispatches.
     pub fn saved_bytes(self) -> u64 {
-        const BEFORE_STACK: u32 = 4;
-        let stacks = if self.walk == Walk::OnPath { 0 } else { 1 + u32::from(self.method.has_regions()) };
+        const BEFORE_STACK: u32 = 5;
+        let stacks = if self.walk == Walk::OnPath { 0 } else { self.method.stacks() };
         16 * u64::from(BEFORE_STACK + stacks * self.room)
     }
 }
 
 impl Method {
-    fn has_regions(self) -> bool {
-        matches!(self, Self::Backtrack { regions: true, .. })
+    /// Regions take a second one.
+    fn stacks(self) -> u32 {
+        1 + u32::from(matches!(self, Self::Backtrack { regions: true, .. }))
     }
 }

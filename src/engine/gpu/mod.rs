@@ -46,7 +46,7 @@ impl Gpu {
     }
 
     fn kernel(&self, plan: &Plan) -> Kernel {
-        Kernel::new(plan, self.walk, self.handle.limits.max_compute_workgroup_storage_size)
+        Kernel::new(plan, self.walk, &self.handle.limits)
     }
 
     /// Compiles the plan's kernel once. Drivers miscompile, so it must first count a small problem right.

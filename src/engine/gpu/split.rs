@@ -33,9 +33,9 @@ const SEARCHES: usize = 0;
 const ROWS: usize = 1;
 const HINTS: usize = 2;
 const SEARCH_WORDS: usize = size_of::<Search>() / 4;
-const ROW_WORDS: usize = 4;
 const TICKETS_PER_HINT: u32 = 32;
-const IS_PAST_LAST: u32 = 1 << 31;
+const IN_EVEN_COLUMNS: u32 = 1 << 15;
+const IS_LAST: u32 = 1 << 14;
 
 /// A workgroup of `sum` loops over one pair of searches, and there can be only so many workgroups.
 const MOST_ENTRIES_PER_SEARCH: usize = 1 << 18;
@@ -44,15 +44,12 @@ const MOST_PAIRS: usize = 65_535;
 /// The queens that a ticket places. Its subtree should take some hundreds of steps: long enough to be worth
 /// decoding, and short enough that the lanes in flight write to few rows of the tables.
 fn ticket_digits(size: usize) -> usize {
-    tunable("XDIGITS", (size.saturating_sub(19) / 2) as u32) as usize
+    tunable("XDIGITS", (size.saturating_sub(18) / 2) as u32) as usize
 }
 
-/// An entry for each row that a lane searches, and the empty one.
-pub fn stack_entries(row_sets: &RowSets) -> usize {
-    // A colour's last row in odd columns has one column left, and needs none. Colours with no such row are
-    // far from the longest, except on the smallest boards.
-    let rows = row_sets.most_rows();
-    if row_sets.size < 8 { rows + 1 } else { rows - ticket_digits(row_sets.size) }
+/// The most queens on a lane's path: those between a ticket's and the last two rows.
+pub fn path_length(row_sets: &RowSets) -> usize {
+    row_sets.most_rows().saturating_sub(ticket_digits(row_sets.size) + 2)
 }
 
 /// What a batch of one choice takes, at most.
@@ -121,7 +118,7 @@ impl<'a> RowSetPacker<'a> {
                 base: colour.rows_in_odd_columns.max(1) as u32,
                 digits: self.digits_of(colour),
                 tickets_per_choice,
-                first_row: (batch.inputs[ROWS].len() / ROW_WORDS) as u32,
+                first_row: batch.inputs[ROWS].len() as u32 + 1,
                 first_choice: (self.choice_lists[term.members] + first) as u32,
                 choices: choices as u32,
                 odd_flip: colour.odd_flip,
@@ -176,20 +173,13 @@ impl Packer for RowSetPacker<'_> {
     }
 }
 
-/// Writes the shader's `Row` for each row of the colour, and the one past the last.
+/// Writes the spare row, then the colour's.
 fn add_rows(words: &mut Vec<u32>, colour: &Colour) {
-    let mut before = [0u32; 2];
-    for row in &colour.rows {
-        let [half, left, right] = row.shifts();
-        let frames = [left, right].map(|shift| half.wrapping_sub(shift));
-        let [left_turn, right_turn] = [0, 1].map(|word| frames[word].wrapping_sub(before[word]) % 32);
-        words.extend([
-            row.open << half,
-            left_turn,
-            right_turn,
-            row.open | half << 16 | left << 21 | right << 26,
-        ]);
-        before = frames;
+    words.push(0);
+    for (rows_after, row) in (0..colour.rows.len()).rev().zip(&colour.rows) {
+        let [_, left, right] = row.shifts();
+        let flags =
+            if row.in_odd_columns { 0 } else { IN_EVEN_COLUMNS } | if rows_after == 0 { IS_LAST } else { 0 };
+        words.push(row.open << 16 | flags | (16 - right) << 5 | (16 - left));
     }
-    words.extend([0, 0, 0, IS_PAST_LAST]);
 }
