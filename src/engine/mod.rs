@@ -9,6 +9,8 @@ mod tests;
 
 pub use device::{Device, DeviceKind};
 
+use std::ops::{Range, RangeInclusive};
+
 use crate::error::Work;
 use crate::plan::Plan;
 use crate::stop::Stop;
@@ -20,7 +22,7 @@ pub trait Engine: Send + Sync {
     fn workers(&self, plan: &Plan) -> usize;
 
     /// The least memory with which one worker can count `plan`, and the most that it would use.
-    fn memory(&self, plan: &Plan) -> std::ops::RangeInclusive<u64>;
+    fn memory(&self, plan: &Plan) -> RangeInclusive<u64>;
 
     /// Gets ready for `plan`, and proves on a small problem that it counts right.
     fn prepare(&self, _plan: &Plan) -> Work<()> {
@@ -64,27 +66,31 @@ fn add_weighted(sum: u128, count: u128, weight: u128) -> Work<u128> {
     Ok(total.ok_or_else(|| crate::Error::machine("a subtotal is impossibly large"))?)
 }
 
-/// Counts a whole plan on the calling thread.
-pub fn count_alone(engine: &dyn Engine, plan: &Plan) -> Work<u128> {
-    struct Alone(std::ops::Range<u32>, Vec<u128>, Stop);
+/// Runs one worker on the calling thread, and returns the units that it finishes with their subtotals.
+fn subtotals(units: Range<u32>, work: impl FnOnce(&mut dyn Feed) -> Work<()>) -> Work<Vec<(u32, u128)>> {
+    let mut feed = Alone { units, finished: Vec::new(), stop: Stop::new() };
+    work(&mut feed)?;
+    Ok(feed.finished)
+}
 
-    impl Feed for Alone {
-        fn take(&mut self) -> Option<u32> {
-            self.0.next()
-        }
+struct Alone {
+    units: Range<u32>,
+    finished: Vec<(u32, u128)>,
+    stop: Stop,
+}
 
-        fn finish(&mut self, _unit: u32, subtotal: u128) {
-            self.1.push(subtotal);
-        }
-
-        fn spend(&mut self, _effort: Effort) {}
-
-        fn stop(&self) -> &Stop {
-            &self.2
-        }
+impl Feed for Alone {
+    fn take(&mut self) -> Option<u32> {
+        self.units.next()
     }
 
-    let mut feed = Alone(0..plan.layout.units, Vec::new(), Stop::new());
-    engine.work(plan, *engine.memory(plan).start(), &mut feed)?;
-    feed.1.into_iter().try_fold(0, |sum, subtotal| add_weighted(sum, subtotal, 1))
+    fn finish(&mut self, unit: u32, subtotal: u128) {
+        self.finished.push((unit, subtotal));
+    }
+
+    fn spend(&mut self, _effort: Effort) {}
+
+    fn stop(&self) -> &Stop {
+        &self.stop
+    }
 }

@@ -117,6 +117,13 @@ impl Plan {
         (unit as usize..self.item_count()).step_by(self.layout.units as usize)
     }
 
+    pub fn size(&self) -> usize {
+        match &self.items {
+            Items::Prefixes(prefixes) => prefixes.tree.grid.size,
+            Items::RowSets(row_sets) => row_sets.size,
+        }
+    }
+
     pub fn item_count(&self) -> usize {
         match &self.items {
             Items::Prefixes(prefixes) => prefixes.len(),

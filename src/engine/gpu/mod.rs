@@ -16,7 +16,7 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex};
 
-use super::{Device, DeviceKind, Engine, Feed, count_alone, scalar::Scalar};
+use super::{Device, DeviceKind, Engine, Feed, scalar::Scalar, subtotals};
 use crate::board::{Board, Rule};
 use crate::error::{Error, Result, Work};
 use crate::plan::{Budget, Items, Plan, Request};
@@ -24,6 +24,8 @@ use crate::stop::Stop;
 use handle::{Handle, Pipelines};
 use kernel::{Kernel, Walk};
 use worker::Worker;
+
+const TRIAL_MEMORY: u64 = 1 << 20;
 
 pub struct Gpu {
     device: Device,
@@ -58,12 +60,14 @@ impl Gpu {
         }
         let pipelines = Arc::new(self.handle.compile(kernel)?);
         let trial = trial_plan(plan)?;
-        let counted = count_alone(&Trial { gpu: self, pipelines: &pipelines }, &trial)?;
-        let expected = count_alone(&Scalar::new(1), &trial)?;
-        if counted != expected && std::env::var("XLOOSE").is_err() {
-            return Err(
-                Error::machine(format!("it counted {counted} on a trial whose count is {expected}")).into()
-            );
+        let units = 0..trial.layout.units;
+        let counted = subtotals(units.clone(), |feed| {
+            Worker::new(&self.handle, &pipelines, &trial, TRIAL_MEMORY)?.work(feed)
+        })?;
+        if counted != subtotals(units, |feed| Scalar::new(1).work(&trial, TRIAL_MEMORY, feed))?
+            && std::env::var("XLOOSE").is_err()
+        {
+            return Err(Error::machine("it miscounted a small trial, so its driver cannot be trusted").into());
         }
         trusted.insert(kernel, pipelines.clone());
         Ok(pipelines)
@@ -94,31 +98,6 @@ impl Engine for Gpu {
 
     fn work(&self, plan: &Plan, memory: u64, feed: &mut dyn Feed) -> Work<()> {
         Worker::new(&self.handle, &*self.pipelines(plan)?, plan, memory)?.work(feed)
-    }
-}
-
-/// A GPU with a kernel that is not yet trusted.
-struct Trial<'a> {
-    gpu: &'a Gpu,
-    pipelines: &'a Pipelines,
-}
-
-impl Engine for Trial<'_> {
-    fn device(&self) -> &Device {
-        self.gpu.device()
-    }
-
-    fn workers(&self, _plan: &Plan) -> usize {
-        1
-    }
-
-    fn memory(&self, plan: &Plan) -> RangeInclusive<u64> {
-        let least = *self.gpu.memory(plan).start();
-        least.max(1 << 20)..=least.max(1 << 20)
-    }
-
-    fn work(&self, plan: &Plan, memory: u64, feed: &mut dyn Feed) -> Work<()> {
-        Worker::new(&self.gpu.handle, self.pipelines, plan, memory)?.work(feed)
     }
 }
 

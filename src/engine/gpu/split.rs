@@ -1,7 +1,6 @@
 //! Packs row sets for `shaders/split.wgsl`.
 
 use super::batch::{Batch, Packer, Room};
-use super::kernel::tunable;
 use crate::engine::Feed;
 use crate::error::Work;
 use crate::plan::row_sets::{Colour, RowSets, Term};
@@ -44,7 +43,7 @@ const MOST_PAIRS: usize = 65_535;
 /// The queens that a ticket places. Its subtree should take some hundreds of steps: long enough to be worth
 /// decoding, and short enough that the lanes in flight write to few rows of the tables.
 fn ticket_digits(size: usize) -> usize {
-    tunable("XDIGITS", (size.saturating_sub(18) / 2) as u32) as usize
+    [20, 22, 25, 29].into_iter().filter(|&from| size >= from).count()
 }
 
 /// The most queens on a lane's path: those between a ticket's and the last two rows.
@@ -72,7 +71,6 @@ pub struct RowSetPacker<'a> {
 }
 
 impl<'a> RowSetPacker<'a> {
-    /// `slices` workgroups share the dot product of each pair of searches.
     pub fn new(plan: &'a Plan, row_sets: &'a RowSets, slices: u32) -> Self {
         let lists = row_sets.halves.choices.iter();
         let starts = lists.scan(row_sets.halves.even_ranks.len(), |next, list| {

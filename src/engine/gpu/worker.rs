@@ -20,10 +20,10 @@ use crate::plan::{Items, Plan};
 #[repr(C)]
 pub struct Dispatch {
     lanes: u32,
-    tickets: u32,
-    most_grants: u32,
-    two: u32,
-    size: u32,
+    pub tickets: u32,
+    pub most_grants: u32,
+    pub two: u32,
+    pub size: u32,
     slices: u32,
     unused: [u32; 2],
 }
@@ -87,6 +87,14 @@ pub fn memory(handle: &Handle, kernel: Kernel, plan: &Plan) -> RangeInclusive<u6
     least..=least.max(most_batch + kernel.saved_bytes() * u64::from(most_lanes(handle)))
 }
 
+/// `slices` workgroups share the dot product of each pair of searches.
+pub fn packer(plan: &Plan, slices: u32) -> Box<dyn Packer + '_> {
+    match &plan.items {
+        Items::Prefixes(prefixes) => Box::new(PrefixPacker::new(plan, prefixes)),
+        Items::RowSets(row_sets) => Box::new(RowSetPacker::new(plan, row_sets, slices)),
+    }
+}
+
 pub struct Worker<'a> {
     handle: &'a Handle,
     pipelines: &'a Pipelines,
@@ -102,15 +110,7 @@ pub struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub fn new(handle: &'a Handle, pipelines: &'a Pipelines, plan: &'a Plan, memory: u64) -> Result<Self> {
-        let (packer, size): (Box<dyn Packer>, _) = match &plan.items {
-            Items::Prefixes(prefixes) => {
-                (Box::new(PrefixPacker::new(plan, prefixes)), prefixes.tree.grid.size)
-            }
-            Items::RowSets(row_sets) => {
-                let slices = if handle.is_software { 1 } else { 8 };
-                (Box::new(RowSetPacker::new(plan, row_sets, slices)), row_sets.size)
-            }
-        };
+        let packer = packer(plan, if handle.is_software { 1 } else { 8 });
         let kernel = pipelines.kernel;
         let affordable = (memory / 2).min(handle.largest_buffer()) / kernel.saved_bytes();
         let groups = u64::from(most_lanes(handle)).min(affordable) as u32 / kernel.workgroup;
@@ -128,7 +128,7 @@ impl<'a> Worker<'a> {
         let mut worker = Self {
             handle,
             pipelines,
-            size: size as u32,
+            size: plan.size() as u32,
             lanes,
             room: Room { tickets: 4 * lanes, bytes },
             grants: if handle.is_software { lanes } else { 1 << 14 },
