@@ -3,10 +3,6 @@
 use super::split;
 use crate::plan::{Items, Plan};
 
-pub fn tunable(name: &str, default: u32) -> u32 {
-    std::env::var(name).ok().and_then(|text| text.parse().ok()).unwrap_or(default)
-}
-
 /// How a lane walks its subtree; `shaders/backtrack.wgsl` describes both ways. `split` always walks on its path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Walk {
@@ -39,7 +35,7 @@ impl Kernel {
     pub fn new(plan: &Plan, preferred: Walk, limits: &wgpu::Limits) -> Self {
         let on_path = |method, bits: usize| {
             let room = (bits as u32).div_ceil(32).max(1);
-            Self { method, walk: Walk::OnPath, room, workgroup: tunable("XPWG", PATH_WORKGROUP) }
+            Self { method, walk: Walk::OnPath, room, workgroup: PATH_WORKGROUP }
         };
         let prefixes = match &plan.items {
             Items::Prefixes(prefixes) => prefixes,
@@ -57,7 +53,7 @@ impl Kernel {
         let room = revisited as u32 + 1;
         let fitting = (limits.max_compute_workgroup_storage_size / (16 * room * method.stacks()))
             .min(limits.max_compute_invocations_per_workgroup)
-            .min(tunable("XWG", LARGEST_STACK_WORKGROUP));
+            .min(LARGEST_STACK_WORKGROUP);
         let workgroup = if fitting >= 32 { fitting / 32 * 32 } else { fitting };
         Self { method, walk: Walk::OnStack, room, workgroup }
     }
@@ -67,12 +63,6 @@ impl Kernel {
             Method::Backtrack { .. } => include_str!("../../../shaders/backtrack.wgsl"),
             Method::Split => include_str!("../../../shaders/split.wgsl"),
         };
-        if let Ok(dir) = std::env::var("XDIR") {
-            let name = if self.method == Method::Split { "split" } else { "backtrack" };
-            return ["lanes", "limbs", name]
-                .map(|name| std::fs::read_to_string(format!("{dir}/{name}.wgsl")).unwrap())
-                .concat();
-        }
         [include_str!("../../../shaders/lanes.wgsl"), include_str!("../../../shaders/limbs.wgsl"), method]
             .concat()
     }

@@ -38,7 +38,7 @@ pub struct Gpu {
 impl Gpu {
     pub fn open(adapter: &Adapter) -> Result<Self> {
         let is_software = adapter.device.kind == DeviceKind::Software;
-        let walk = if is_software != std::env::var("XSWAP").is_ok() { Walk::OnPath } else { Walk::OnStack };
+        let walk = if is_software { Walk::OnPath } else { Walk::OnStack };
         Ok(Self {
             device: adapter.device.clone(),
             handle: Handle::open(adapter)?,
@@ -64,9 +64,7 @@ impl Gpu {
         let counted = subtotals(units.clone(), |feed| {
             Worker::new(&self.handle, &pipelines, &trial, TRIAL_MEMORY)?.work(feed)
         })?;
-        if counted != subtotals(units, |feed| Scalar::new(1).work(&trial, TRIAL_MEMORY, feed))?
-            && std::env::var("XLOOSE").is_err()
-        {
+        if counted != subtotals(units, |feed| Scalar::new(1).work(&trial, TRIAL_MEMORY, feed))? {
             return Err(Error::machine("it miscounted a small trial, so its driver cannot be trusted").into());
         }
         trusted.insert(kernel, pipelines.clone());
@@ -83,7 +81,7 @@ impl Engine for Gpu {
     fn workers(&self, plan: &Plan) -> usize {
         match self.device.kind {
             _ if plan.nodes < 1e8 => 1,
-            DeviceKind::Gpu => kernel::tunable("XWORKERS", 3) as usize,
+            DeviceKind::Gpu => 3,
             _ => 2,
         }
     }

@@ -10,7 +10,7 @@ use wgpu::BufferUsages;
 use super::backtrack::PrefixPacker;
 use super::batch::{Batch, Packer, Room};
 use super::handle::{BINDINGS, Handle, Pipelines};
-use super::kernel::{Kernel, tunable};
+use super::kernel::Kernel;
 use super::split::{self, RowSetPacker};
 use crate::engine::{Effort, Feed, add_weighted};
 use crate::error::{Error, Result, Work};
@@ -74,7 +74,7 @@ const BATCH_TIME: Duration = Duration::from_millis(1000);
 
 fn most_lanes(handle: &Handle) -> u32 {
     let cores = std::thread::available_parallelism().map_or(1, usize::from) as u32;
-    if handle.is_software { SOFTWARE_LANES_PER_CORE * cores } else { tunable("XLANES", HARDWARE_LANES) }
+    if handle.is_software { SOFTWARE_LANES_PER_CORE * cores } else { HARDWARE_LANES }
 }
 
 pub fn memory(handle: &Handle, kernel: Kernel, plan: &Plan) -> RangeInclusive<u64> {
@@ -149,17 +149,7 @@ impl<'a> Worker<'a> {
             if batch.shares.is_empty() {
                 return Ok(());
             }
-            let filled = started.elapsed();
             let totals = self.count(&batch, feed)?;
-            if std::env::var("XTRACE").is_ok() {
-                eprintln!(
-                    "batch {} tickets {} MB fill {filled:?} all {:?} grants {}",
-                    batch.tickets,
-                    batch.bytes() >> 20,
-                    started.elapsed(),
-                    self.grants
-                );
-            }
             for (share, total) in batch.shares.iter().zip(totals) {
                 subtotal = add_weighted(subtotal, from_limbs(&total.limbs), 1)?;
                 if share.ends_unit {
@@ -200,9 +190,7 @@ impl<'a> Worker<'a> {
         {
             return Err(lost("a piece of work has no stamp").into());
         }
-        if totals.iter().map(|total| from_limbs(&total.leaves)).sum::<u128>() != leaves
-            && std::env::var("XLOOSE").is_err()
-        {
+        if totals.iter().map(|total| from_limbs(&total.leaves)).sum::<u128>() != leaves {
             return Err(lost("the counters do not add up to what the lanes found").into());
         }
         Ok(totals)
