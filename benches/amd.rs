@@ -19,7 +19,6 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 /// The driver reads its settings as it loads and prints to the standard streams, so a child compiles each kernel.
 const KERNEL_VARIABLE: &str = "QUEENS_AMD_KERNEL";
 const ENTRY_POINT: &std::ffi::CStr = c"search";
-const ON_HARDWARE: [(&str, f64); 3] = [("WORKGROUP", 64.0), ("ON_PATH", 0.0), ("STACK", 15.0)];
 
 struct Kernel {
     name: &'static str,
@@ -27,19 +26,19 @@ struct Kernel {
     constants: &'static [(&'static str, f64)],
 }
 
-const KERNELS: [Kernel; 5] = [
-    Kernel { name: "split", shader: "split", constants: &[] },
-    Kernel { name: "classic", shader: "backtrack", constants: &[("CLASSIC", 1.0), ("REGIONS", 0.0)] },
+/// The constants are those of N=22.
+const KERNELS: [Kernel; 4] = [
+    Kernel { name: "split", shader: "split", constants: &[("PATH_WORDS", 2.0)] },
+    Kernel { name: "classic", shader: "backtrack", constants: &[("WORKGROUP", 256.0), ("STACK", 12.0)] },
     Kernel {
-        name: "classic, regions",
+        name: "linkedin",
         shader: "backtrack",
-        constants: &[("CLASSIC", 1.0), ("REGIONS", 1.0)],
+        constants: &[("WORKGROUP", 256.0), ("STACK", 3.0), ("CLASSIC", 0.0)],
     },
-    Kernel { name: "linkedin", shader: "backtrack", constants: &[("CLASSIC", 0.0), ("REGIONS", 0.0)] },
     Kernel {
         name: "linkedin, regions",
         shader: "backtrack",
-        constants: &[("CLASSIC", 0.0), ("REGIONS", 1.0)],
+        constants: &[("WORKGROUP", 256.0), ("STACK", 4.0), ("CLASSIC", 0.0), ("REGIONS", 1.0)],
     },
 ];
 
@@ -64,16 +63,13 @@ fn report() -> Result<()> {
     let is_wanted =
         |kernel: &&Kernel| filters.is_empty() || filters.iter().any(|part| kernel.name.contains(part));
     let family = std::env::var("RADV_FORCE_FAMILY").unwrap_or_else(|_| "navi21".to_owned());
-    println!(
-        "Compiled by RADV for {family}. The loop places one queen in each busy lane; memory is in bytes.\n"
-    );
+    println!("Compiled by RADV for {family}. The loop is one step of each busy lane; memory is in bytes.\n");
     println!("{:<18}  vector registers  scratch  local memory  loop: all  vector  scalar  memory", "kernel");
     for kernel in KERNELS.iter().filter(is_wanted) {
         let dump = dump(kernel, &family)?;
         let [registers, scratch, local] =
             ["VGPRs", "Scratch size", "LDS size"].map(|name| statistic(&dump, name));
-        let search =
-            search_loop(&dump).ok_or("the listing has no loop that both pushes and pops the stack")?;
+        let search = search_loop(&dump).ok_or("the listing has no search loop")?;
         let [vector, scalar] =
             ["v_", "s_"].map(|kind| search.iter().filter(|line| line.starts_with(kind)).count());
         let (all, memory) = (search.len(), search.len() - vector - scalar);
@@ -115,7 +111,7 @@ fn statistic(dump: &str, name: &str) -> Result<u32> {
     Ok(value.ok_or_else(|| format!("the driver did not tell `{name}`"))?)
 }
 
-/// The instructions of the shortest loop that both writes and reads the stack, rare branches included.
+/// The instructions of the shortest loop that uses the stack or tallies, rare branches included.
 fn search_loop(dump: &str) -> Option<Vec<&str>> {
     let listing = dump.split_once("disasm:")?.1;
     let lines: Vec<&str> = listing.lines().filter_map(|line| line.split(';').next()).map(str::trim).collect();
@@ -126,11 +122,12 @@ fn search_loop(dump: &str) -> Option<Vec<&str>> {
         Some(lines[start..=end].iter().copied().filter(|line| !line.ends_with(':')).collect::<Vec<_>>())
     };
     // Later cards spell the same instructions as store and load.
-    let uses_stack = |body: &Vec<&str>| {
+    let searches = |body: &Vec<&str>| {
         let has = |names: &[&str; 2]| body.iter().any(|line| names.iter().any(|name| line.starts_with(name)));
         [["ds_write", "ds_store"], ["ds_read", "ds_load"]].iter().all(has)
+            || (has(&["buffer_atomic", "global_atomic"]) && has(&["v_cvt_f32_i32", "v_ffbl"]))
     };
-    (0..lines.len()).filter_map(ending_at).filter(uses_stack).min_by_key(Vec::len)
+    (0..lines.len()).filter_map(ending_at).filter(searches).min_by_key(Vec::len)
 }
 
 /// Translates a kernel as wgpu does a trusted one, with no checks, and hands it to the driver.
@@ -140,7 +137,7 @@ fn compile(kernel: &Kernel) -> Result<()> {
         ["lanes", "limbs", kernel.shader].into_iter().map(read).collect::<std::io::Result<_>>()?;
     let module = naga::front::wgsl::parse_str(&source).map_err(|error| error.emit_to_string(&source))?;
     let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module)?;
-    let constants = ON_HARDWARE.iter().chain(kernel.constants).map(|&(name, value)| (name.to_owned(), value));
+    let constants = kernel.constants.iter().map(|&(name, value)| (name.to_owned(), value));
     let (shader_stage, entry_point) = (naga::ShaderStage::Compute, ENTRY_POINT.to_str()?);
     let (module, info) = naga::back::pipeline_constants::process_overrides(
         &module,
