@@ -87,7 +87,7 @@ fn lanes_that_are_saved_often_and_batches_of_the_least_memory_lose_nothing() {
 #[test]
 fn row_sets_of_large_boards_give_the_same_terms_as_on_the_cpu() {
     let (gpu, cpu) = (software(Walk::OnPath), Cpu::new(1).unwrap());
-    for (size, members, choices) in [(21, 5, 40), (22, 5, 40), (28, 7, 6), (31, 7, 1), (32, 8, 1)] {
+    for (size, members, choices) in [(21, 5, 40), (22, 5, 40), (28, 7, 6), (31, 7, 1), (32, 8, 5)] {
         let (plan, unit) = one_row_set(size, members, choices);
         let expected = subtotal(&cpu, &plan, unit);
         assert!(expected > 0, "size {size}");
