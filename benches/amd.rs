@@ -64,18 +64,21 @@ fn report() -> Result<()> {
         |kernel: &&Kernel| filters.is_empty() || filters.iter().any(|part| kernel.name.contains(part));
     let family = std::env::var("RADV_FORCE_FAMILY").unwrap_or_else(|_| "navi21".to_owned());
     println!("Compiled by RADV for {family}. The loop is one step of each busy lane; memory is in bytes.\n");
-    println!("{:<18}  vector registers  scratch  local memory  loop: all  vector  scalar  memory", "kernel");
+    println!(
+        "{:<18}  registers: needed  given  scratch  local memory  loop: all  vector  scalar  memory",
+        "kernel"
+    );
     for kernel in KERNELS.iter().filter(is_wanted) {
         let dump = dump(kernel, &family)?;
-        let [registers, scratch, local] =
-            ["VGPRs", "Scratch size", "LDS size"].map(|name| statistic(&dump, name));
+        let [needed, registers, scratch, local] =
+            ["Pre-Sched VGPRs", "VGPRs", "Scratch size", "LDS size"].map(|name| statistic(&dump, name));
         let search = search_loop(&dump).ok_or("the listing has no search loop")?;
         let [vector, scalar] =
             ["v_", "s_"].map(|kind| search.iter().filter(|line| line.starts_with(kind)).count());
         let (all, memory) = (search.len(), search.len() - vector - scalar);
         println!(
-            "{:<18}  {:>16}  {:>7}  {:>12}  {all:>9}  {vector:>6}  {scalar:>6}  {memory:>6}",
-            kernel.name, registers?, scratch?, local?
+            "{:<18}  {:>17}  {:>5}  {:>7}  {:>12}  {all:>9}  {vector:>6}  {scalar:>6}  {memory:>6}",
+            kernel.name, needed?, registers?, scratch?, local?
         );
         if flags.iter().any(|flag| flag == "--listing") {
             search.iter().for_each(|instruction| println!("    {instruction}"));

@@ -67,6 +67,7 @@ fn index_of(member: u32) -> u32 {
     return ((bitcast<u32>(f32(bitcast<i32>(member))) >> 23u) + 1u) & 31u;
 }
 
+// The path after a step down to the square `index`, or back.
 fn path_after(down: bool, index: u32) -> vec4<u32> {
     let longer = (path << vec4(PATH_BITS)) | vec4(index, path.xyz >> vec3(32u - PATH_BITS));
     let shorter = (path >> vec4(PATH_BITS)) | vec4(path.yzw << vec3(32u - PATH_BITS), 0u);

@@ -106,6 +106,12 @@ fn figures(progress: Progress) -> String {
     if progress.nodes_per_second > 0.0 {
         figures.push(format!("{} nodes/s", units::amount(progress.nodes_per_second)));
     }
-    figures.extend(progress.remaining.map(|left| format!("about {} left", units::time(left.as_secs_f64()))));
+    figures.extend(progress.remaining.map(|left| {
+        format!(
+            "{} {} left",
+            if left == Duration::MAX { "over" } else { "about" },
+            units::time(left.as_secs_f64())
+        )
+    }));
     figures.join(", ")
 }

@@ -98,7 +98,8 @@ pub struct Progress {
 impl Progress {
     /// A stage that has done `share` of its work in `elapsed`.
     pub(super) fn new(stage: &'static str, share: f64, elapsed: Duration) -> Self {
-        let remaining = Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - share) / share).ok();
+        let seconds = elapsed.as_secs_f64() * (1.0 - share).max(0.0) / share;
+        let remaining = (share > 0.0).then(|| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
         Self { stage, share, nodes_per_second: 0.0, remaining }
     }
 }

@@ -65,7 +65,7 @@ impl Output<'_> {
         if report.units > 0 {
             self.console.note(format!("plan: {} units of {} {items}", report.units, report.items));
             let rate = report.nodes as f64 / report.engine_time.as_secs_f64();
-            let lane_use = 100.0 * report.nodes as f64 / report.lane_steps.max(1) as f64;
+            let lane_use = 100.0 * report.nodes as f64 / report.lane_steps.max(report.nodes).max(1) as f64;
             self.console.note(format!(
                 "nodes: {}, at {} nodes/s, lane use {lane_use:.0}%",
                 report.nodes,

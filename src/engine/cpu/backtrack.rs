@@ -7,7 +7,7 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::levels::{Levels, TRIES, Words, zeroed_words};
-use crate::engine::{Feed, add_weighted};
+use crate::engine::{Effort, Feed, add_weighted};
 use crate::error::Work;
 use crate::plan::Plan;
 use crate::plan::prefixes::{Prefix, Prefixes, Tree};
@@ -80,6 +80,11 @@ impl Search<'_> {
         let (owner, open) = (self.weights.len() - 1, self.tree.open(prefix, grid.size - self.rows));
         if self.rows <= 1 {
             self.counts[owner] += u64::from(self.rows == 0 || open != 0);
+            // The CPU stage did all the work, and the progress must still move.
+            self.levels.effort += Effort { nodes: 1, lane_steps: 1 };
+            if self.levels.effort.nodes >= 64 {
+                self.levels.report(feed);
+            }
             return Ok(());
         }
         let node: &[u32] = if grid.classic {

@@ -38,7 +38,7 @@ pub fn cases(grid: &Grid, symmetry: Symmetry) -> Vec<Case> {
 
 /// Each edge holds one queen. Turn a solution so that the one furthest from a corner is on the top edge, in
 /// `column` of the left half. The other three then lie as near to a corner or nearer, which closes the middle
-/// of both side columns: 2.4 times fewer nodes than the mirror alone leaves.
+/// of both side columns: under half the nodes that the mirror alone leaves.
 ///
 /// Another edge's queen can be just as far only on the top queen's quarter turns; on its reflections it would
 /// be attacked. So those three cells decide how many of the eight turns give the same picture.
