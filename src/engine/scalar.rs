@@ -47,7 +47,8 @@ impl Engine for Scalar {
                     }
                 }
                 Items::RowSets(row_sets) => {
-                    for term in plan.items_of(unit).filter_map(|item| row_sets.term(item)) {
+                    let mut items = plan.items_of(unit);
+                    while let Some(term) = row_sets.next_term(&mut items, search.feed.stop())? {
                         subtotal = add_weighted(subtotal, search.term(&term)?, term.weight.into())?;
                     }
                 }

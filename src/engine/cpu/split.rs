@@ -57,7 +57,8 @@ pub fn work(level: Level, plan: &Plan, row_sets: &RowSets, feed: &mut dyn Feed) 
     };
     while let Some(unit) = feed.take() {
         let mut subtotal = 0;
-        for term in plan.items_of(unit).filter_map(|item| row_sets.term(item)) {
+        let mut items = plan.items_of(unit);
+        while let Some(term) = row_sets.next_term(&mut items, feed.stop())? {
             let evens = &row_sets.halves.evens[term.members];
             subtotal = add_weighted(subtotal, search.term(&term, evens, feed)?, term.weight.into())?;
         }

@@ -97,7 +97,7 @@ pub fn advice(adapters: &[Adapter]) -> Option<&'static str> {
         None
     } else if Path::new("/dev/nvidiactl").exists() {
         Some(
-            "there is an NVIDIA card but no adapter for it; install the Vulkan loader (apt install libvulkan1) \
+            "there is an NVIDIA card but no adapter for it; install the Vulkan loader (apt install libvulkan1 libegl1) \
              and, in a container, add graphics to NVIDIA_DRIVER_CAPABILITIES",
         )
     } else if adapters.is_empty() {

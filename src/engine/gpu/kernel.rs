@@ -12,8 +12,14 @@ pub enum Walk {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Method {
-    Backtrack { classic: bool, regions: bool },
-    Split,
+    Backtrack {
+        classic: bool,
+        regions: bool,
+    },
+    /// The digits of a ticket are no constant of the shader, but a trial must decode as many as the count does.
+    Split {
+        digits: usize,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,7 +45,12 @@ impl Kernel {
         };
         let prefixes = match &plan.items {
             Items::Prefixes(prefixes) => prefixes,
-            Items::RowSets(row_sets) => return on_path(Method::Split, 4 * split::path_length(row_sets)),
+            Items::RowSets(row_sets) => {
+                return on_path(
+                    Method::Split { digits: split::ticket_digits(row_sets.size) },
+                    4 * split::path_length(row_sets),
+                );
+            }
         };
         let (classic, regions) = (prefixes.tree.grid.classic, prefixes.tree.grid.has_regions());
         let method = Method::Backtrack { classic, regions };
@@ -58,10 +69,14 @@ impl Kernel {
         Self { method, walk: Walk::OnStack, room, workgroup }
     }
 
+    pub fn ticket_digits(self) -> usize {
+        if let Method::Split { digits } = self.method { digits } else { 0 }
+    }
+
     pub fn source(self) -> String {
         let method = match self.method {
             Method::Backtrack { .. } => include_str!("../../../shaders/backtrack.wgsl"),
-            Method::Split => include_str!("../../../shaders/split.wgsl"),
+            Method::Split { .. } => include_str!("../../../shaders/split.wgsl"),
         };
         [include_str!("../../../shaders/lanes.wgsl"), include_str!("../../../shaders/limbs.wgsl"), method]
             .concat()

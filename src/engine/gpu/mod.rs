@@ -107,7 +107,7 @@ fn trial_plan(plan: &Plan) -> Work<Plan> {
         Items::Prefixes(prefixes) => {
             let grid = &prefixes.tree.grid;
             let rule = if grid.classic { Rule::Classic } else { Rule::Linkedin };
-            let region = |row: usize, column: usize| ((row + column / 4) % SIZE).to_string();
+            let region = |row: usize, column: usize| ((row + column / 3) % SIZE).to_string();
             let regions: Vec<Vec<String>> =
                 (0..SIZE).map(|row| (0..SIZE).map(|column| region(row, column)).collect()).collect();
             let board = if grid.has_regions() {

@@ -42,7 +42,7 @@ const MOST_PAIRS: usize = 65_535;
 
 /// The queens that a ticket places. Its subtree should take some hundreds of steps: long enough to be worth
 /// decoding, and short enough that the lanes in flight write to few rows of the tables.
-fn ticket_digits(size: usize) -> usize {
+pub fn ticket_digits(size: usize) -> usize {
     [20, 22, 25, 29].into_iter().filter(|&from| size >= from).count()
 }
 
@@ -71,20 +71,12 @@ pub struct RowSetPacker<'a> {
 }
 
 impl<'a> RowSetPacker<'a> {
-    pub fn new(plan: &'a Plan, row_sets: &'a RowSets, slices: u32) -> Self {
+    pub fn new(plan: &'a Plan, row_sets: &'a RowSets, digits: usize, slices: u32) -> Self {
         let lists = row_sets.halves.choices.iter();
         let starts = lists.scan(row_sets.halves.even_ranks.len(), |next, list| {
             Some(std::mem::replace(next, *next + list.len()))
         });
-        Self {
-            plan,
-            row_sets,
-            choice_lists: starts.collect(),
-            digits: ticket_digits(row_sets.size),
-            slices,
-            unit: None,
-            term: None,
-        }
+        Self { plan, row_sets, choice_lists: starts.collect(), digits, slices, unit: None, term: None }
     }
 
     fn digits_of(&self, colour: &Colour) -> u32 {
@@ -155,8 +147,10 @@ impl Packer for RowSetPacker<'_> {
             let Some((unit, mut items)) = self.unit.take().or_else(|| feed.take().map(fresh)) else { break };
             let total = batch.begin_share(unit);
             loop {
-                let fresh = || items.find_map(|item| self.row_sets.term(item)).map(|term| (term, 0));
-                let Some((term, first)) = self.term.take().or_else(fresh) else { break };
+                if self.term.is_none() {
+                    self.term = self.row_sets.next_term(&mut items, feed.stop())?.map(|term| (term, 0));
+                }
+                let Some((term, first)) = self.term.take() else { break };
                 let next = first + self.add(batch, room, &term, first);
                 self.term = (next < term.choices.len()).then_some((term, next));
                 if is_full(batch) {

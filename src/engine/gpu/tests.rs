@@ -1,7 +1,7 @@
 //! The shaders on the software adapter, the failures of a device, and the shaders' source.
 
 use std::sync::Mutex;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use naga::back::{glsl, hlsl, msl, pipeline_constants, spv};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
@@ -12,14 +12,16 @@ use super::handle::Handle;
 use super::kernel::{Kernel, Walk};
 use super::split::Search;
 use super::worker::{Dispatch, Report, Total, packer};
-use super::{Gpu, Wanted, adapters};
+use super::{Gpu, Wanted, adapters, trial_plan};
 use crate::engine::cpu::Cpu;
 use crate::engine::scalar::Scalar;
-use crate::engine::tests::{all_subtotals, at_depth, empty, one_row_set, plans_for_every_kernel, subtotal};
-use crate::engine::{DeviceKind, Engine, subtotals};
+use crate::engine::tests::{
+    all_subtotals, at_depth, empty, one_row_set, plan, plans_for_every_kernel, subtotal,
+};
+use crate::engine::{Alone, DeviceKind, Engine, subtotals};
 use crate::error::Halt;
 use crate::plan::{Plan, Request};
-use crate::{ErrorKind, Rule};
+use crate::{Board, Cell, ErrorKind, Rule, Stop};
 
 type Fault = fn(&Handle, &mut Dispatch);
 
@@ -122,6 +124,28 @@ fn a_kernel_that_miscounts_its_trial_is_not_used() {
     );
 }
 
+#[test]
+fn every_trial_has_solutions_to_lose() {
+    for plan in plans_for_every_kernel() {
+        let subtotals = all_subtotals(&Scalar::new(1), &trial_plan(&plan).unwrap());
+        assert!(subtotals.values().sum::<u128>() > 0, "{:?}", plan.layout);
+    }
+}
+
+#[test]
+fn a_stop_is_heard_among_row_sets_that_have_no_term() {
+    let mut board = Board::new(32, Rule::Classic).unwrap();
+    (0..14).for_each(|row| board.give(Cell::new(row, 2 * row + 1)).unwrap());
+    let plan = plan(&board, Request::Split);
+    let engines: [&dyn Engine; 3] = [&software(Walk::OnPath), &Cpu::new(1).unwrap(), &Scalar::new(1)];
+    for engine in engines {
+        engine.prepare(&plan).unwrap();
+        let stop = Stop::new().or_after(Duration::from_millis(20));
+        let mut feed = Alone { units: 0..1, finished: Vec::new(), stop };
+        assert!(matches!(engine.work(&plan, 1 << 24, &mut feed), Err(Halt::Stopped)));
+    }
+}
+
 fn validated(module: &naga::Module) -> ModuleInfo {
     Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(module).unwrap()
 }
@@ -189,7 +213,11 @@ fn host_alone() {
         [(18, Request::Split), (22, Request::Split), (20, Request::Backtrack { depth: None })]
     {
         let plan = empty(size, Rule::Classic, request);
-        let (mut packer, mut batch, started) = (packer(&plan, 1), Batch::default(), Instant::now());
+        let (mut packer, mut batch, started) = (
+            packer(&plan, Kernel::new(&plan, Walk::OnStack, &wgpu::Limits::default()), 1),
+            Batch::default(),
+            Instant::now(),
+        );
         let pack_all = |feed: &mut dyn crate::engine::Feed| loop {
             batch.clear();
             packer.fill(&mut batch, Room { tickets: 1 << 20, bytes: 1 << 28 }, feed)?;

@@ -88,10 +88,12 @@ pub fn memory(handle: &Handle, kernel: Kernel, plan: &Plan) -> RangeInclusive<u6
 }
 
 /// `slices` workgroups share the dot product of each pair of searches.
-pub fn packer(plan: &Plan, slices: u32) -> Box<dyn Packer + '_> {
+pub fn packer(plan: &Plan, kernel: Kernel, slices: u32) -> Box<dyn Packer + '_> {
     match &plan.items {
         Items::Prefixes(prefixes) => Box::new(PrefixPacker::new(plan, prefixes)),
-        Items::RowSets(row_sets) => Box::new(RowSetPacker::new(plan, row_sets, slices)),
+        Items::RowSets(row_sets) => {
+            Box::new(RowSetPacker::new(plan, row_sets, kernel.ticket_digits(), slices))
+        }
     }
 }
 
@@ -110,7 +112,7 @@ pub struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub fn new(handle: &'a Handle, pipelines: &'a Pipelines, plan: &'a Plan, memory: u64) -> Result<Self> {
-        let packer = packer(plan, if handle.is_software { 1 } else { 8 });
+        let packer = packer(plan, pipelines.kernel, if handle.is_software { 1 } else { 8 });
         let kernel = pipelines.kernel;
         let affordable = (memory / 2).min(handle.largest_buffer()) / kernel.saved_bytes();
         let groups = u64::from(most_lanes(handle)).min(affordable) as u32 / kernel.workgroup;

@@ -16,9 +16,10 @@ pub use term::{Colour, Row, Term};
 use super::forecast::{Dice, level_sizes};
 use super::grid::RowMasks;
 use super::symmetry::Turn;
-use super::{Grid, Symmetry};
+use super::{Dealt, Grid, Symmetry};
 use crate::bits;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Work};
+use crate::stop::Stop;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct RowSet {
@@ -77,6 +78,17 @@ impl RowSets {
     pub fn term(&self, item: usize) -> Option<Term<'_>> {
         let rows = self.row_set(item);
         Term::new(self, rows, self.weight(rows))
+    }
+
+    /// The next term among `items`. On a narrow board millions in a row may have none.
+    pub fn next_term(&self, items: &mut Dealt, stop: &Stop) -> Work<Option<Term<'_>>> {
+        for item in items {
+            stop.check()?;
+            if let Some(term) = self.term(item) {
+                return Ok(Some(term));
+            }
+        }
+        Ok(None)
     }
 
     fn row_set(&self, item: usize) -> RowSet {
