@@ -3,4 +3,5 @@
 need mesa-vulkan-drivers libvulkan1 libegl1 libgl1-mesa-dri
 # The docs audit a journal in Python.
 need_command python3 python3
-cargo test --locked
+# Without this variable Mesa complains each time that it loads.
+XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-/nonexistent} cargo test --locked

@@ -31,8 +31,9 @@ pub struct Kernel {
     pub workgroup: u32,
 }
 
-/// Larger ones measured slower on hardware, for both walks.
-const WORKGROUP: u32 = 64;
+const PATH_WORKGROUP: u32 = 64;
+/// Workgroup memory limits the lanes that run at once, and on an H200 this size got the most out of it.
+const LARGEST_STACK_WORKGROUP: u32 = 256;
 const MOST_PATH_WORDS: u32 = 4;
 
 impl Kernel {
@@ -40,7 +41,7 @@ impl Kernel {
     pub fn new(plan: &Plan, preferred: Walk, limits: &wgpu::Limits) -> Self {
         let on_path = |method, bits: usize| {
             let room = (bits as u32).div_ceil(32).max(1);
-            Self { method, walk: Walk::OnPath, room, workgroup: WORKGROUP }
+            Self { method, walk: Walk::OnPath, room, workgroup: PATH_WORKGROUP }
         };
         let prefixes = match &plan.items {
             Items::Prefixes(prefixes) => prefixes,
@@ -61,8 +62,9 @@ impl Kernel {
             return on_path(method, 5 * revisited);
         }
         let room = revisited as u32 + 1;
-        let fitting =
-            (limits.max_compute_workgroup_storage_size / (16 * room * method.stacks())).min(WORKGROUP);
+        let fitting = (limits.max_compute_workgroup_storage_size / (16 * room * method.stacks()))
+            .min(limits.max_compute_invocations_per_workgroup)
+            .min(LARGEST_STACK_WORKGROUP);
         let workgroup = if fitting >= 32 { fitting / 32 * 32 } else { fitting };
         Self { method, walk: Walk::OnStack, room, workgroup }
     }
