@@ -46,7 +46,7 @@ impl ExportArgs {
             return Err(Failure::input(format!("--expression needs --to qubo, not {}", self.to)));
         }
         let (name, board) = self.only_board(console)?;
-        let path = self.output.as_deref().filter(|&path| path != "-");
+        let path = self.output.as_deref().filter(|path| path.as_os_str() != "-");
         if self.json || self.expression {
             let text = if self.json { json(&name, &board, self.to) } else { Qubo::new(&board).expression() };
             path.map_or_else(|| console.print(&text), |path| console::save(path, format!("{text}\n")))?;
