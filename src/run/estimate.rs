@@ -64,16 +64,17 @@ impl Counter {
                 self.estimate_search(board, request, stop, &mut listener)?
             }
             Route::Kings => self.estimate_kings(board, stop, &mut listener)?,
-            _ => {
-                let started = Instant::now();
-                let report = self.start_on_cpu(
-                    if board.obstruction().is_some() { Method::Backtrack } else { Method::Formula },
-                    &mut listener,
-                )?;
-                Estimate::new(report.method, report.devices, started.elapsed().as_secs_f64(), 2.0, 0..=0)
-            }
+            Route::Search(_) => self.estimate_no_search(Method::Backtrack, &mut listener)?,
+            Route::Formula => self.estimate_no_search(Method::Formula, &mut listener)?,
         };
         Ok((!stop.is_requested()).then_some(estimate))
+    }
+
+    /// The formula, or a board that counting has proved unsolvable.
+    fn estimate_no_search(&self, method: Method, listener: Listener) -> Result<Estimate> {
+        let started = Instant::now();
+        let report = self.start_on_cpu(method, listener)?;
+        Ok(Estimate::new(method, report.devices, started.elapsed().as_secs_f64(), 2.0, 0..=0))
     }
 
     /// Times a board of middling size, and scales that by the work.

@@ -65,7 +65,9 @@ impl Counter {
     pub fn count(&self, board: &Board, stop: &Stop, mut listener: impl FnMut(Event)) -> Result<Report> {
         self.check_options(board)?;
         let report = self.count_part(board, stop, &mut listener)?;
-        if let (0, Some(reason)) = (report.items, board.obstruction()) {
+        if report.items == 0
+            && let Some(reason) = board.obstruction()
+        {
             listener(Event::Note(format!("no solution, since {reason}")));
         }
         Ok(report)
