@@ -32,21 +32,23 @@ mod bits;
 mod board;
 mod engine;
 mod error;
-mod kings;
+mod format;
+mod logic;
 mod number;
 mod plan;
 mod run;
 mod stop;
+mod sweep;
 
 pub mod export;
 pub mod picture;
 pub mod solve;
 
-pub use board::{
-    Attack, Board, Cell, Conflict, Entry, Flaw, MAX_FILE_BYTES, MAX_SIZE, Obstruction, Rule, read_boards,
-};
+pub use board::{Attack, Board, Cell, Conflict, Flaw, MAX_SIZE, Rule};
 pub use engine::{Device, DeviceKind};
 pub use error::{Error, ErrorKind};
+pub use format::{Entry, MAX_FILE_BYTES, read_boards};
+pub use logic::Obstruction;
 pub use number::Count;
 pub use run::{
     Counter, DeviceChoice, Estimate, Event, Merged, Method, Options, Progress, Report, Shard, device_advice,

@@ -2,17 +2,12 @@
 
 mod group;
 mod judge;
-pub(crate) mod logic;
 mod marks;
-mod read;
 mod rule;
-mod write;
 
 pub(crate) use group::Family;
 pub use group::Group;
 pub use judge::{Conflict, Flaw};
-pub use logic::Obstruction;
-pub use read::{Entry, MAX_FILE_BYTES, read_boards};
 pub use rule::{Attack, Cell, Rule};
 
 use crate::bits;
@@ -24,14 +19,14 @@ pub const MAX_SIZE: usize = 32;
 /// A problem. A `Board` that exists is valid, though it may have no solution.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
-    size: usize,
-    rule: Rule,
+    pub(crate) size: usize,
+    pub(crate) rule: Rule,
     /// Each cell's region, row by row, numbered in the order of first appearance. Empty without regions.
-    regions: Vec<u8>,
-    labels: Vec<String>,
+    pub(crate) regions: Vec<u8>,
+    pub(crate) labels: Vec<String>,
     given: Vec<Cell>,
-    blocked: [u32; MAX_SIZE],
-    title: Option<String>,
+    pub(crate) blocked: [u32; MAX_SIZE],
+    pub(crate) title: Option<String>,
 }
 
 impl Board {
@@ -172,6 +167,13 @@ impl Board {
         bits::members(bits::first(self.size) & !self.blocked[row])
             .filter(|&column| self.attacker(Cell::new(row, column)).is_none())
             .fold(0, |open, column| open | 1 << column)
+    }
+
+    /// The columns of each row that are not blocked.
+    pub(crate) fn unblocked(&self) -> [u32; MAX_SIZE] {
+        std::array::from_fn(
+            |row| if row < self.size { bits::first(self.size) & !self.blocked[row] } else { 0 },
+        )
     }
 
     fn attacker(&self, cell: Cell) -> Option<(Cell, Attack)> {

@@ -10,9 +10,9 @@ use super::{Counter, Event, Method, Shard};
 use crate::board::{Board, Rule};
 use crate::engine::Device;
 use crate::error::{Result, unless_stopped};
-use crate::kings;
 use crate::plan::{Budget, Plan, Request};
 use crate::stop::Stop;
+use crate::sweep::kings;
 
 /// How long planning may take, and then the sampling.
 const PATIENCE: Duration = Duration::from_secs(4);

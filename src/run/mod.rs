@@ -4,7 +4,6 @@ mod crew;
 mod devices;
 mod distinct;
 mod estimate;
-mod formula;
 mod journal;
 mod ledger;
 mod memory;
@@ -30,8 +29,8 @@ use std::time::Instant;
 
 use crate::board::Board;
 use crate::error::Result;
-use crate::kings;
 use crate::stop::Stop;
+use crate::sweep::{formula, kings};
 use devices::Devices;
 use method::Route;
 use report::Listener;

@@ -6,10 +6,10 @@ use super::report::Listener;
 use super::{Counter, Event, Method, Options, Progress, Report};
 use crate::board::{Board, Rule};
 use crate::error::{Error, Result, unless_stopped};
-use crate::kings;
 use crate::number::Count;
 use crate::plan::{Grid, Symmetry, prefixes};
 use crate::stop::Stop;
+use crate::sweep::kings;
 
 impl Counter {
     /// Counts the solutions with a piece on each cell, in reading order. The report is that of the whole board;

@@ -6,8 +6,8 @@
 use std::collections::VecDeque;
 
 use crate::bits;
-use crate::board::logic::{CellSet, Layout, Partial};
 use crate::board::{Cell, Family, MAX_SIZE};
+use crate::logic::{CellSet, Layout, Partial};
 
 /// The placements that one endgame may try.
 const BUDGET: u32 = 8192;

@@ -2,8 +2,8 @@
 //! every branch that passes it holds a solution.
 
 use super::Stopped;
-use crate::board::logic::{CellSet, cells_of, kings_fit, without_neighbours};
 use crate::board::{Board, Cell};
+use crate::logic::{CellSet, cells_of, kings_fit, without_neighbours};
 use crate::stop::Stop;
 
 #[derive(Debug)]

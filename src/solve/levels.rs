@@ -5,8 +5,8 @@
 
 use super::plain::{self, Plain, Position};
 use super::{Order, Stopped};
-use crate::board::logic::cells_of;
 use crate::board::{Board, Cell, Group};
+use crate::logic::cells_of;
 use crate::stop::Stop;
 
 /// The nodes between two looks at the clock, and so what each level still gets once time is up.

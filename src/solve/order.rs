@@ -3,8 +3,8 @@
 use std::str::FromStr;
 
 use crate::board::Family;
-use crate::board::logic::Layout;
 use crate::error::Error;
+use crate::logic::Layout;
 
 /// What a search fills next. Kings have no groups to fill, and always go in reading order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

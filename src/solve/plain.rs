@@ -2,8 +2,9 @@
 
 use super::Order;
 use crate::bits;
-use crate::board::logic::{CellSet, Layout, Partial, without_neighbours};
-use crate::board::{Board, Cell, Family, Group, Obstruction, Rule};
+use crate::board::{Board, Cell, Family, Group, Rule};
+use crate::logic::Obstruction;
+use crate::logic::{CellSet, Layout, Partial, without_neighbours};
 
 #[derive(Debug)]
 pub struct Plain {

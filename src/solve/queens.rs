@@ -13,8 +13,8 @@ use std::collections::VecDeque;
 use super::endgame::{Columns, Endgame};
 use super::relaxation::Relaxation;
 use super::{Order, Stopped};
-use crate::board::logic::{Layout, Partial, Shortage, Survey, cells_of};
 use crate::board::{Board, Cell, Family, Group, MAX_SIZE};
+use crate::logic::{Layout, Partial, Shortage, Survey, cells_of};
 use crate::stop::Stop;
 
 /// The dead ends allowed to a subtree's first try.

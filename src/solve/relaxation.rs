@@ -8,8 +8,8 @@
 //! meets each group once, and each other set, whose scale is at most 1, at most once. So the product of
 //! its shares is at least the product of all scales. If the rows' best shares fall short, there is none.
 
-use crate::board::logic::{CellSet, Layout, Partial};
 use crate::board::{Cell, MAX_SIZE};
+use crate::logic::{CellSet, Layout, Partial};
 
 /// In logarithms; far above any rounding error.
 const MARGIN: f64 = 1e-3;

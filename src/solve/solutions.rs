@@ -1,7 +1,8 @@
 //! The solutions as a stream, and whether there is exactly one.
 
 use super::{Order, kings, queens};
-use crate::board::{Board, Cell, Obstruction, Rule};
+use crate::board::{Board, Cell, Rule};
+use crate::logic::Obstruction;
 use crate::stop::Stop;
 
 /// The search ended on its [`Stop`], so there may be more solutions.

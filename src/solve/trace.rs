@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 
 use super::Order;
 use super::plain::{self, Choice, Plain, Position};
-use crate::board::logic::cells_of;
-use crate::board::{Attack, Board, Cell, Group, Obstruction};
+use crate::board::{Attack, Board, Cell, Group};
+use crate::logic::Obstruction;
+use crate::logic::cells_of;
 
 /// One event of a [`trace`]. `Placed` and `SteppedBack` nest like brackets, and so draw the tree.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -21,8 +21,8 @@ impl fmt::Display for Obstruction {
 impl Board {
     /// A reason why the board has no solution, if one is found without search. `None` proves nothing.
     pub fn obstruction(&self) -> Option<Obstruction> {
-        if self.rule == Rule::Kings {
-            let of_kings = || Obstruction::of_kings(&self.open_to_kings(), self.size - self.given.len());
+        if self.rule() == Rule::Kings {
+            let of_kings = || Obstruction::of_kings(&self.open_to_kings(), self.size() - self.given().len());
             return self.surplus().or_else(of_kings);
         }
         let layout = Layout::new(self);
@@ -37,12 +37,12 @@ impl Board {
 
     /// The cells where a king may join the given ones.
     pub(crate) fn open_to_kings(&self) -> CellSet {
-        self.given.iter().copied().fold(self.unblocked(), without_neighbours)
+        self.given().iter().copied().fold(self.unblocked(), without_neighbours)
     }
 
     /// More kings can be given than the board takes.
     pub(crate) fn surplus(&self) -> Option<Obstruction> {
-        let (given, size) = (self.given.len(), self.size);
+        let (given, size) = (self.given().len(), self.size());
         (given > size).then(|| Obstruction(format!("{given} kings are given, and the board takes {size}")))
     }
 }
@@ -50,7 +50,8 @@ impl Board {
 impl Obstruction {
     /// The counting argument on the open cells as they stand.
     pub(crate) fn of_queens(board: &Board, layout: &Layout, partial: &Partial) -> Option<Self> {
-        let whole = partial.queens_left() == board.size && partial.candidates().count() == board.size.pow(2);
+        let whole =
+            partial.queens_left() == board.size() && partial.candidates().count() == board.size().pow(2);
         smallest_shortage(layout, partial).map(|shortage| Self(describe(board, shortage, whole)))
     }
 

@@ -55,15 +55,16 @@ pub struct Survey {
 impl Layout {
     pub fn new(board: &Board) -> Self {
         let mut region_of = [[0; MAX_SIZE]; MAX_SIZE];
-        let mut regions = vec![[0; MAX_SIZE]; board.size];
+        let mut regions = vec![[0; MAX_SIZE]; board.size()];
         for cell in board.cells() {
             let region = board.region(cell).unwrap_or(cell.row);
             region_of[cell.row][cell.column] = region as u8;
             regions[region][cell.row] |= 1 << cell.column;
         }
         let families = &[Family::Row, Family::Column, Family::Region][..2 + usize::from(board.has_regions())];
-        let reach = if board.rule == Rule::Classic { MAX_SIZE } else { 1 };
-        let mut layout = Self { size: board.size, families, reach, region_of, regions, attacks: Vec::new() };
+        let reach = if board.rule() == Rule::Classic { MAX_SIZE } else { 1 };
+        let mut layout =
+            Self { size: board.size(), families, reach, region_of, regions, attacks: Vec::new() };
         layout.attacks = board.cells().map(|queen| layout.trace_attacks(queen)).collect();
         layout
     }
@@ -116,8 +117,8 @@ impl Layout {
 impl Partial {
     /// The board with its given queens placed.
     pub fn new(board: &Board, layout: &Layout) -> Self {
-        let mut partial = Self { open: board.unblocked(), unfilled: [bits::first(board.size); 3] };
-        board.given.iter().for_each(|&queen| partial.place(layout, queen));
+        let mut partial = Self { open: board.unblocked(), unfilled: [bits::first(board.size()); 3] };
+        board.given().iter().for_each(|&queen| partial.place(layout, queen));
         partial
     }
 
@@ -177,13 +178,5 @@ impl Survey {
 
     pub(super) fn links(&self, from: Family, to: Family) -> &[u32; MAX_SIZE] {
         &self.links[from as usize][to as usize]
-    }
-}
-
-impl Board {
-    pub(crate) fn unblocked(&self) -> CellSet {
-        std::array::from_fn(
-            |row| if row < self.size { bits::first(self.size) & !self.blocked[row] } else { 0 },
-        )
     }
 }

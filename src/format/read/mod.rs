@@ -33,7 +33,7 @@ mod split;
 mod syntax;
 mod values;
 
-use super::{Board, Cell, Rule};
+use crate::board::{Board, Cell, Rule};
 use crate::error::Error;
 use draft::Draft;
 use fault::{LineNumbers, shown};

@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{Board, Cell, read};
+use super::read;
+use crate::board::{Board, Cell};
 
 impl Board {
     /// The board with `pieces` and its given pieces on it, as text for [`read_boards`](super::read_boards).
@@ -14,7 +15,7 @@ impl Board {
     /// Every line ends with a newline.
     pub fn to_text(&self, pieces: &[Cell]) -> String {
         let mark = |cell| match cell {
-            _ if pieces.contains(&cell) || self.given.contains(&cell) => "Q",
+            _ if pieces.contains(&cell) || self.given().contains(&cell) => "Q",
             _ if self.is_blocked(cell) => "x",
             _ => ".",
         };
@@ -24,7 +25,7 @@ impl Board {
             grids.push(self.regions_text());
         }
         if !self.has_regions() || marks.iter().any(|&mark| mark != ".") {
-            grids.push(grid_text(&marks, self.size));
+            grids.push(grid_text(&marks, self.size()));
         }
         let on_one_line = |title: &str| title.replace(|c: char| c.is_control() || c.is_whitespace(), " ");
         let title = self.title().map(|title| format!("# {}\n", on_one_line(title)));
@@ -32,17 +33,17 @@ impl Board {
     }
 
     fn regions_text(&self) -> String {
-        let labels: Vec<String> = self.labels.iter().map(|label| spelled(label)).collect();
+        let labels: Vec<String> = self.labels().iter().map(|label| spelled(label)).collect();
         let cells: Vec<&str> =
-            self.regions.iter().map(|&region| labels[usize::from(region)].as_str()).collect();
-        let first_column: Vec<&str> = cells.iter().copied().step_by(self.size).collect();
+            self.cells().filter_map(|cell| self.region(cell)).map(|region| labels[region].as_str()).collect();
+        let first_column: Vec<&str> = cells.iter().copied().step_by(self.size()).collect();
         // A few labels such as `Q` or `12` could pass for marks or a size, and a column for row numbers.
         let is_letter = |label: &String| matches!(label.as_bytes(), [b'A'..=b'F']);
-        let is_misleading = (self.size <= 3 && (self.size == 1 || !labels.iter().all(is_letter)))
-            || self.labels.iter().any(String::is_empty)
+        let is_misleading = (self.size() <= 3 && (self.size() == 1 || !labels.iter().all(is_letter)))
+            || self.labels().iter().any(String::is_empty)
             || read::may_be_row_numbers(&first_column);
         let heading = if is_misleading { "regions:\n" } else { "" };
-        heading.to_owned() + &grid_text(&cells, self.size)
+        heading.to_owned() + &grid_text(&cells, self.size())
     }
 }
 

@@ -1,0 +1,4 @@
+//! Every count that the CPU finishes in one go, with no units.
+
+pub mod formula;
+pub mod kings;
