@@ -1,10 +1,12 @@
 //! What a problem is: size, rule, regions, given and blocked cells.
 
+mod geometry;
 mod group;
 mod judge;
 mod marks;
 mod rule;
 
+pub(crate) use geometry::{Diagonals, Geometry};
 pub(crate) use group::Family;
 pub use group::Group;
 pub use judge::{Conflict, Flaw};
@@ -43,7 +45,7 @@ impl Board {
     pub fn with_regions<Label: AsRef<str>>(grid: &[Vec<Label>], rule: Rule) -> Result<Self> {
         let mut board = Self::new(grid.len(), rule)?;
         let size = board.size;
-        if rule == Rule::Kings {
+        if board.geometry().per_group.is_none() {
             return Err(Error::input("the kings rule takes no regions"));
         }
         if let Some((row, cells)) = grid.iter().enumerate().find(|(_, cells)| cells.len() != size) {
@@ -140,17 +142,20 @@ impl Board {
 
     /// Why pieces cannot stand on both cells, if they cannot. A cell does not attack itself.
     pub fn attack(&self, one: Cell, other: Cell) -> Option<Attack> {
-        let (down, across) = (one.row.abs_diff(other.row), one.column.abs_diff(other.column));
-        let touching = down.max(across) == 1;
-        match self.rule {
+        let geometry = self.geometry();
+        match geometry.per_group {
             _ if one == other => None,
-            Rule::Kings => touching.then_some(Attack::Touching),
-            _ if down == 0 => Some(Attack::Row),
-            _ if across == 0 => Some(Attack::Column),
-            _ if self.region(one).is_some() && self.region(one) == self.region(other) => Some(Attack::Region),
-            Rule::Linkedin => touching.then_some(Attack::Touching),
-            Rule::Classic => (down == across).then_some(Attack::Diagonal),
+            Some(1) if one.row == other.row => Some(Attack::Row),
+            Some(1) if one.column == other.column => Some(Attack::Column),
+            Some(1) if self.region(one).is_some() && self.region(one) == self.region(other) => {
+                Some(Attack::Region)
+            }
+            _ => geometry.attack(one, other),
         }
+    }
+
+    pub(crate) fn geometry(&self) -> Geometry {
+        Geometry::of(self.rule)
     }
 
     pub(crate) fn has_regions(&self) -> bool {

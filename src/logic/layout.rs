@@ -1,7 +1,7 @@
 //! A board and its partial placements as bit sets.
 
 use crate::bits;
-use crate::board::{Board, Cell, Family, Group, MAX_SIZE, Rule};
+use crate::board::{Board, Cell, Diagonals, Family, Group, MAX_SIZE};
 
 /// For each row, a set of columns.
 pub type CellSet = [u32; MAX_SIZE];
@@ -62,7 +62,10 @@ impl Layout {
             regions[region][cell.row] |= 1 << cell.column;
         }
         let families = &[Family::Row, Family::Column, Family::Region][..2 + usize::from(board.has_regions())];
-        let reach = if board.rule() == Rule::Classic { MAX_SIZE } else { 1 };
+        let reach = match board.geometry().diagonals {
+            Diagonals::Whole => MAX_SIZE,
+            Diagonals::Touching => 1,
+        };
         let mut layout =
             Self { size: board.size(), families, reach, region_of, regions, attacks: Vec::new() };
         layout.attacks = board.cells().map(|queen| layout.trace_attacks(queen)).collect();
