@@ -50,6 +50,7 @@ pub use error::{Error, ErrorKind};
 pub use format::{Entry, MAX_FILE_BYTES, read_boards};
 pub use logic::Obstruction;
 pub use number::Count;
+pub use plan::Kernel;
 pub use run::{
     Counter, DeviceChoice, Estimate, Event, Merged, Method, Options, Progress, Report, Shard, device_advice,
     devices,

@@ -12,25 +12,30 @@ pub use device::{Device, DeviceKind};
 use std::ops::{Range, RangeInclusive};
 
 use crate::error::Work;
-use crate::plan::Plan;
+use crate::plan::{Kernel, Plan};
 use crate::stop::Stop;
 
 pub trait Engine: Send + Sync {
     fn device(&self) -> &Device;
 
+    /// The one of the plan's kernels that should be the faster here, where there is no time to try both.
+    fn preferred_kernel(&self, plan: &Plan) -> Kernel {
+        plan.kernels()[0]
+    }
+
     /// How many threads should call [`work`](Self::work) at once.
     fn workers(&self, plan: &Plan) -> usize;
 
     /// The least memory with which one worker can count `plan`, and the most that it would use.
-    fn memory(&self, plan: &Plan) -> RangeInclusive<u64>;
+    fn memory(&self, plan: &Plan, kernel: Kernel) -> RangeInclusive<u64>;
 
     /// Gets ready for `plan`, and proves on a small problem that it counts right.
-    fn prepare(&self, _plan: &Plan) -> Work<()> {
+    fn prepare(&self, _plan: &Plan, _kernel: Kernel) -> Work<()> {
         Ok(())
     }
 
     /// Counts units from `feed` until it has no more, within `memory` bytes.
-    fn work(&self, plan: &Plan, memory: u64, feed: &mut dyn Feed) -> Work<()>;
+    fn work(&self, plan: &Plan, kernel: Kernel, memory: u64, feed: &mut dyn Feed) -> Work<()>;
 }
 
 /// One worker's source of units. A unit that was taken and not finished goes to another worker.
@@ -49,6 +54,8 @@ pub trait Feed {
 pub struct Effort {
     /// Queens placed.
     pub nodes: u64,
+    /// Under `split`, the placements of one colour that were counted. Both kernels count the same ones.
+    pub placements: u64,
     /// The steps of all lanes, with those that idled or stepped back.
     pub lane_steps: u64,
 }
@@ -56,6 +63,7 @@ pub struct Effort {
 impl std::ops::AddAssign for Effort {
     fn add_assign(&mut self, more: Self) {
         self.nodes += more.nodes;
+        self.placements += more.placements;
         self.lane_steps += more.lane_steps;
     }
 }

@@ -8,7 +8,7 @@ use crate::bits;
 use crate::error::Work;
 use crate::plan::prefixes::{Prefix, Tree};
 use crate::plan::row_sets::{Row, Term};
-use crate::plan::{Items, Plan};
+use crate::plan::{Items, Kernel, Plan};
 
 pub struct Scalar {
     device: Device,
@@ -30,11 +30,11 @@ impl Engine for Scalar {
         self.threads
     }
 
-    fn memory(&self, _plan: &Plan) -> RangeInclusive<u64> {
+    fn memory(&self, _plan: &Plan, _kernel: Kernel) -> RangeInclusive<u64> {
         1 << 20..=1 << 20
     }
 
-    fn work(&self, plan: &Plan, _memory: u64, feed: &mut dyn Feed) -> Work<()> {
+    fn work(&self, plan: &Plan, _kernel: Kernel, _memory: u64, feed: &mut dyn Feed) -> Work<()> {
         let mut search = Search { feed, nodes: 0 };
         while let Some(unit) = search.feed.take() {
             let mut subtotal = 0;
@@ -69,7 +69,7 @@ impl Search<'_> {
         const NODES_PER_REPORT: u64 = 1 << 18;
         self.nodes += 1;
         if self.nodes.is_multiple_of(NODES_PER_REPORT) {
-            self.feed.spend(Effort { nodes: NODES_PER_REPORT, lane_steps: NODES_PER_REPORT });
+            self.feed.spend(Effort { nodes: NODES_PER_REPORT, placements: 0, lane_steps: NODES_PER_REPORT });
             self.feed.stop().check()?;
         }
         Ok(())

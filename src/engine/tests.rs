@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::cpu::{Cpu, vector_paths};
 use super::scalar::Scalar;
 use super::{Engine, subtotals};
-use crate::plan::{Budget, Items, Plan, Request};
+use crate::plan::{Budget, Items, Kernel, Plan, Request};
 use crate::{Board, Cell, Rule, Stop, read_boards};
 
 pub fn plan(board: &Board, request: Request) -> Plan {
@@ -43,7 +43,9 @@ pub fn plans_for_every_kernel() -> Vec<Plan> {
 }
 
 pub fn all_subtotals(engine: &dyn Engine, plan: &Plan) -> BTreeMap<u32, u128> {
-    let found = subtotals(0..plan.layout.units, |feed| engine.work(plan, *engine.memory(plan).end(), feed));
+    let found = subtotals(0..plan.layout.units, |feed| {
+        engine.work(plan, Kernel::Walk, *engine.memory(plan, Kernel::Walk).end(), feed)
+    });
     found.unwrap().into_iter().collect()
 }
 
@@ -60,7 +62,11 @@ pub fn one_row_set(size: usize, members: usize, choices: usize) -> (Plan, u32) {
 }
 
 pub fn subtotal(engine: &dyn Engine, plan: &Plan, unit: u32) -> u128 {
-    subtotals(unit..unit + 1, |feed| engine.work(plan, *engine.memory(plan).end(), feed)).unwrap()[0].1
+    subtotals(unit..unit + 1, |feed| {
+        engine.work(plan, Kernel::Walk, *engine.memory(plan, Kernel::Walk).end(), feed)
+    })
+    .unwrap()[0]
+        .1
 }
 
 #[test]

@@ -5,11 +5,13 @@
 
 mod forecast;
 mod grid;
+mod kernel;
 pub mod prefixes;
 pub mod row_sets;
 mod symmetry;
 
 pub use grid::Grid;
+pub use kernel::Kernel;
 pub use symmetry::{Edge, Symmetry};
 
 use crate::board::Board;
@@ -115,6 +117,11 @@ impl Plan {
     /// The items of `unit`, which were dealt round-robin.
     pub fn items_of(&self, unit: u32) -> Dealt {
         (unit as usize..self.item_count()).step_by(self.layout.units as usize)
+    }
+
+    /// The kernels that can count its units.
+    pub fn kernels(&self) -> &'static [Kernel] {
+        &[Kernel::Walk]
     }
 
     pub fn size(&self) -> usize {

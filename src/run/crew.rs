@@ -38,7 +38,7 @@ impl Member {
     pub fn ready(&self, plan: &Plan) -> Work<Arc<dyn Engine>> {
         let mut kept = lock(&self.engine);
         let engine = kept.take().map_or_else(|| (self.open)(), Ok)?;
-        engine.prepare(plan)?;
+        engine.prepare(plan, engine.preferred_kernel(plan))?;
         Ok(kept.insert(engine).clone())
     }
 
@@ -57,7 +57,7 @@ pub struct Post {
 impl Post {
     /// Fits the workers of a ready member into `memory`.
     pub fn new(member: &Member, engine: &dyn Engine, plan: &Plan, memory: u64) -> Result<Self> {
-        let (least, most) = engine.memory(plan).into_inner();
+        let (least, most) = engine.memory(plan, engine.preferred_kernel(plan)).into_inner();
         if least > memory {
             return Err(Error::memory(&format!("a table on {}", member.device), least as f64, memory));
         }
@@ -187,13 +187,15 @@ impl Crew<'_> {
     }
 
     fn run_workers(&self, post: usize, engine: &dyn Engine, failures: u32, finished: &mut usize) -> Work<()> {
+        let kernel = engine.preferred_kernel(self.plan);
         // No device tells how much memory it has free, so after a failure ask for less.
-        let memory =
-            (self.posts[post].memory_per_worker >> (2 * failures)).max(*engine.memory(self.plan).start());
+        let memory = (self.posts[post].memory_per_worker >> (2 * failures))
+            .max(*engine.memory(self.plan, kernel).start());
         let stop = self.stop.child();
         let work = || {
             let mut hand = Hand { crew: self, post, stop: &stop, held: VecDeque::new(), finished: 0 };
-            let outcome = catch_unwind(AssertUnwindSafe(|| engine.work(self.plan, memory, &mut hand)));
+            let outcome =
+                catch_unwind(AssertUnwindSafe(|| engine.work(self.plan, kernel, memory, &mut hand)));
             let outcome = match outcome {
                 Err(_) => Err(Error::machine("its worker crashed").into()),
                 // Taking the same units again and again would never end.

@@ -14,7 +14,7 @@ use crate::engine::cpu::Cpu;
 use crate::engine::gpu::{self, Gpu, Wanted};
 use crate::engine::{Device, DeviceKind, Effort, Engine, Feed};
 use crate::error::{Error, ErrorKind, Result, Work};
-use crate::plan::{Budget, Plan, Request};
+use crate::plan::{Budget, Kernel, Plan, Request};
 use crate::stop::Stop;
 
 const SIZE: usize = 12;
@@ -67,12 +67,12 @@ impl Engine for Faulty {
         1
     }
 
-    fn memory(&self, plan: &Plan) -> RangeInclusive<u64> {
-        self.inner.memory(plan)
+    fn memory(&self, plan: &Plan, kernel: Kernel) -> RangeInclusive<u64> {
+        self.inner.memory(plan, kernel)
     }
 
-    fn work(&self, plan: &Plan, memory: u64, feed: &mut dyn Feed) -> Work<()> {
-        self.inner.work(plan, memory, &mut Rationed { feed, left: self.good_units })?;
+    fn work(&self, plan: &Plan, kernel: Kernel, memory: u64, feed: &mut dyn Feed) -> Work<()> {
+        self.inner.work(plan, kernel, memory, &mut Rationed { feed, left: self.good_units })?;
         let unit = if matches!(self.fault, Fault::None) { None } else { feed.take() };
         match (self.fault, unit) {
             (Fault::Lost, _) => return Err(Error::machine("the card fell out").into()),

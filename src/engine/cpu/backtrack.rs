@@ -81,7 +81,7 @@ impl Search<'_> {
         if self.rows <= 1 {
             self.counts[owner] += u64::from(self.rows == 0 || open != 0);
             // The CPU stage did all the work, and the progress must still move.
-            self.levels.effort += Effort { nodes: 1, lane_steps: 1 };
+            self.levels.effort += Effort { nodes: 1, placements: 0, lane_steps: 1 };
             if self.levels.effort.nodes >= 64 {
                 self.levels.report(feed);
             }

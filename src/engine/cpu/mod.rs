@@ -11,7 +11,7 @@ use fearless_simd::Level;
 
 use super::{Device, DeviceKind, Engine, Feed};
 use crate::error::{Error, Result, Work};
-use crate::plan::{Items, Plan};
+use crate::plan::{Items, Kernel, Plan};
 
 /// Names a lesser instruction set than the best, to compare them.
 const VECTORS_VARIABLE: &str = "QUEENS_VECTORS";
@@ -53,7 +53,7 @@ impl Engine for Cpu {
         ((plan.nodes / NODES_PER_THREAD) as usize).clamp(1, self.threads)
     }
 
-    fn memory(&self, plan: &Plan) -> RangeInclusive<u64> {
+    fn memory(&self, plan: &Plan, _kernel: Kernel) -> RangeInclusive<u64> {
         let bytes = match &plan.items {
             Items::Prefixes(prefixes) => backtrack::bytes(prefixes),
             Items::RowSets(row_sets) => split::bytes(row_sets),
@@ -61,7 +61,7 @@ impl Engine for Cpu {
         bytes as u64..=bytes as u64
     }
 
-    fn work(&self, plan: &Plan, _memory: u64, feed: &mut dyn Feed) -> Work<()> {
+    fn work(&self, plan: &Plan, _kernel: Kernel, _memory: u64, feed: &mut dyn Feed) -> Work<()> {
         match &plan.items {
             Items::Prefixes(prefixes) => backtrack::work(self.level, plan, prefixes, feed),
             Items::RowSets(row_sets) => split::work(self.level, plan, row_sets, feed),

@@ -249,6 +249,7 @@ impl Search {
         }
         self.levels.set_len(0, kept);
         self.levels.effort.nodes += finished as u64;
+        self.levels.effort.placements += finished as u64;
         let (places, table) = (&self.places[0][..finished], &mut *self.table);
         if self.is_tallying {
             self.has_wrapped |= tally(table, places, 2 * self.heaviest_choice);

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use wgpu::{BufferBindingType, BufferUsages};
 
 use super::adapters::Adapter;
-use super::kernel::Kernel;
+use super::shader::Shader;
 use crate::engine::DeviceKind;
 use crate::error::{Error, Result};
 
@@ -31,7 +31,7 @@ pub struct Handle {
 }
 
 pub struct Pipelines {
-    pub kernel: Kernel,
+    pub shader: Shader,
     pub search: wgpu::ComputePipeline,
     pub sum: wgpu::ComputePipeline,
 }
@@ -68,14 +68,14 @@ impl Handle {
         })
     }
 
-    pub fn compile(&self, kernel: Kernel) -> Result<Pipelines> {
+    pub fn compile(&self, shader: Shader) -> Result<Pipelines> {
         let descriptor = wgpu::ShaderModuleDescriptor {
             label: None,
-            source: wgpu::ShaderSource::Wgsl(kernel.source().into()),
+            source: wgpu::ShaderSource::Wgsl(shader.source().into()),
         };
         // SAFETY: The source is ours. Its loops are bounded by `Dispatch` and by the bits of a word, and it
         // divides only by counts that are at least 1. It indexes buffers by tickets and ranks that the batch was
-        // sized for, and the stack by a depth that `Kernel::new` made room for.
+        // sized for, and the stack by a depth that `Shader::new` made room for.
         let module = unsafe {
             self.device.create_shader_module_trusted(descriptor, wgpu::ShaderRuntimeChecks::unchecked())
         };
@@ -84,7 +84,7 @@ impl Handle {
             bind_group_layouts: &[Some(&self.layout)],
             immediate_size: 0,
         });
-        let constants = kernel.constants();
+        let constants = shader.constants();
         let pipeline = |entry_point| {
             self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(entry_point),
@@ -98,7 +98,7 @@ impl Handle {
                 cache: None,
             })
         };
-        self.guarded(|| Pipelines { kernel, search: pipeline("search"), sum: pipeline("sum") })
+        self.guarded(|| Pipelines { shader, search: pipeline("search"), sum: pipeline("sum") })
     }
 
     /// The most bytes that a kernel can be given in one buffer.

@@ -4,7 +4,7 @@ mod adapters;
 mod backtrack;
 mod batch;
 mod handle;
-mod kernel;
+mod shader;
 mod split;
 #[cfg(test)]
 mod tests;
@@ -19,10 +19,10 @@ use std::sync::{Arc, Mutex};
 use super::{Device, DeviceKind, Engine, Feed, scalar::Scalar, subtotals};
 use crate::board::{Board, Rule};
 use crate::error::{Error, Result, Work};
-use crate::plan::{Budget, Items, Plan, Request};
+use crate::plan::{Budget, Items, Kernel, Plan, Request};
 use crate::stop::Stop;
 use handle::{Handle, Pipelines};
-use kernel::{Kernel, Walk};
+use shader::{Shader, Walk};
 use worker::Worker;
 
 const TRIAL_MEMORY: u64 = 1 << 20;
@@ -32,7 +32,7 @@ pub struct Gpu {
     handle: Handle,
     walk: Walk,
     /// The kernels that have passed their trial.
-    trusted: Mutex<HashMap<Kernel, Arc<Pipelines>>>,
+    trusted: Mutex<HashMap<Shader, Arc<Pipelines>>>,
 }
 
 impl Gpu {
@@ -47,27 +47,28 @@ impl Gpu {
         })
     }
 
-    fn kernel(&self, plan: &Plan) -> Kernel {
-        Kernel::new(plan, self.walk, &self.handle.limits)
+    fn shader(&self, plan: &Plan) -> Shader {
+        Shader::new(plan, self.walk, &self.handle.limits)
     }
 
     /// Compiles the plan's kernel once. Drivers miscompile, so it must first count a small problem right.
     fn pipelines(&self, plan: &Plan) -> Work<Arc<Pipelines>> {
-        let kernel = self.kernel(plan);
+        let shader = self.shader(plan);
         let mut trusted = self.trusted.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        if let Some(pipelines) = trusted.get(&kernel) {
+        if let Some(pipelines) = trusted.get(&shader) {
             return Ok(pipelines.clone());
         }
-        let pipelines = Arc::new(self.handle.compile(kernel)?);
+        let pipelines = Arc::new(self.handle.compile(shader)?);
         let trial = trial_plan(plan)?;
         let units = 0..trial.layout.units;
         let counted = subtotals(units.clone(), |feed| {
             Worker::new(&self.handle, &pipelines, &trial, TRIAL_MEMORY)?.work(feed)
         })?;
-        if counted != subtotals(units, |feed| Scalar::new(1).work(&trial, TRIAL_MEMORY, feed))? {
+        if counted != subtotals(units, |feed| Scalar::new(1).work(&trial, Kernel::Walk, TRIAL_MEMORY, feed))?
+        {
             return Err(Error::machine("it miscounted a small trial, so its driver cannot be trusted").into());
         }
-        trusted.insert(kernel, pipelines.clone());
+        trusted.insert(shader, pipelines.clone());
         Ok(pipelines)
     }
 }
@@ -86,15 +87,15 @@ impl Engine for Gpu {
         }
     }
 
-    fn memory(&self, plan: &Plan) -> RangeInclusive<u64> {
-        worker::memory(&self.handle, self.kernel(plan), plan)
+    fn memory(&self, plan: &Plan, _kernel: Kernel) -> RangeInclusive<u64> {
+        worker::memory(&self.handle, self.shader(plan), plan)
     }
 
-    fn prepare(&self, plan: &Plan) -> Work<()> {
+    fn prepare(&self, plan: &Plan, _kernel: Kernel) -> Work<()> {
         self.pipelines(plan).map(drop)
     }
 
-    fn work(&self, plan: &Plan, memory: u64, feed: &mut dyn Feed) -> Work<()> {
+    fn work(&self, plan: &Plan, _kernel: Kernel, memory: u64, feed: &mut dyn Feed) -> Work<()> {
         Worker::new(&self.handle, &*self.pipelines(plan)?, plan, memory)?.work(feed)
     }
 }

@@ -9,7 +9,7 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use super::backtrack::WeightedPrefix;
 use super::batch::{Batch, Room};
 use super::handle::Handle;
-use super::kernel::{Kernel, Walk};
+use super::shader::{Shader, Walk};
 use super::split::Search;
 use super::worker::{Dispatch, Report, Total, packer};
 use super::{Gpu, Wanted, adapters, trial_plan};
@@ -20,7 +20,7 @@ use crate::engine::tests::{
 };
 use crate::engine::{Alone, DeviceKind, Engine, subtotals};
 use crate::error::Halt;
-use crate::plan::{Plan, Request};
+use crate::plan::{Kernel, Plan, Request};
 use crate::{Board, Cell, ErrorKind, Rule, Stop};
 
 type Fault = fn(&Handle, &mut Dispatch);
@@ -49,9 +49,9 @@ fn software(walk: Walk) -> Gpu {
 /// The message with which a count ends when `fault` strikes after the trial.
 fn failure(plan: &Plan, fault: Fault) -> String {
     let gpu = software(Walk::OnPath);
-    gpu.prepare(plan).unwrap();
+    gpu.prepare(plan, Kernel::Walk).unwrap();
     *gpu.handle.sabotage.0.lock().unwrap() = Some(fault);
-    match subtotals(0..plan.layout.units, |feed| gpu.work(plan, 1 << 24, feed)) {
+    match subtotals(0..plan.layout.units, |feed| gpu.work(plan, Kernel::Walk, 1 << 24, feed)) {
         Err(Halt::Failed(error)) if error.kind() == ErrorKind::Machine => error.to_string(),
         other => panic!("a faulty device gave {other:?}"),
     }
@@ -74,8 +74,9 @@ fn lanes_that_are_saved_often_and_batches_of_the_least_memory_lose_nothing() {
         let gpu = software(walk);
         *gpu.handle.sabotage.0.lock().unwrap() = Some(|_, dispatch| dispatch.most_grants = 1);
         for plan in plans_for_every_kernel() {
-            let found =
-                subtotals(0..plan.layout.units, |feed| gpu.work(&plan, *gpu.memory(&plan).start(), feed));
+            let found = subtotals(0..plan.layout.units, |feed| {
+                gpu.work(&plan, Kernel::Walk, *gpu.memory(&plan, Kernel::Walk).start(), feed)
+            });
             assert_eq!(
                 found.unwrap(),
                 Vec::from_iter(all_subtotals(&Scalar::new(1), &plan)),
@@ -117,7 +118,7 @@ fn a_lost_device_is_an_error() {
 fn a_kernel_that_miscounts_its_trial_is_not_used() {
     let gpu = software(Walk::OnPath);
     *gpu.handle.sabotage.0.lock().unwrap() = Some(|_, dispatch| dispatch.size -= 1);
-    let outcome = gpu.prepare(&empty(12, Rule::Classic, at_depth(3)));
+    let outcome = gpu.prepare(&empty(12, Rule::Classic, at_depth(3)), Kernel::Walk);
     assert!(
         matches!(&outcome, Err(Halt::Failed(error)) if error.to_string().contains("trial")),
         "{outcome:?}"
@@ -139,10 +140,10 @@ fn a_stop_is_heard_among_row_sets_that_have_no_term() {
     let plan = plan(&board, Request::Split);
     let engines: [&dyn Engine; 3] = [&software(Walk::OnPath), &Cpu::new(1).unwrap(), &Scalar::new(1)];
     for engine in engines {
-        engine.prepare(&plan).unwrap();
+        engine.prepare(&plan, Kernel::Walk).unwrap();
         let stop = Stop::new().or_after(Duration::from_millis(20));
         let mut feed = Alone { units: 0..1, finished: Vec::new(), stop };
-        assert!(matches!(engine.work(&plan, 1 << 24, &mut feed), Err(Halt::Stopped)));
+        assert!(matches!(engine.work(&plan, Kernel::Walk, 1 << 24, &mut feed), Err(Halt::Stopped)));
     }
 }
 
@@ -150,19 +151,19 @@ fn validated(module: &naga::Module) -> ModuleInfo {
     Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(module).unwrap()
 }
 
-fn every_kernel() -> std::collections::HashSet<Kernel> {
+fn every_kernel() -> std::collections::HashSet<Shader> {
     let kernels =
-        |plan| [Walk::OnPath, Walk::OnStack].map(|walk| Kernel::new(&plan, walk, &wgpu::Limits::default()));
+        |plan| [Walk::OnPath, Walk::OnStack].map(|walk| Shader::new(&plan, walk, &wgpu::Limits::default()));
     plans_for_every_kernel().into_iter().flat_map(kernels).collect()
 }
 
 #[test]
 fn every_shader_translates_to_msl_hlsl_glsl_and_spirv() {
-    for (kernel, entry) in every_kernel().into_iter().flat_map(|kernel| [(kernel, "search"), (kernel, "sum")])
+    for (shader, entry) in every_kernel().into_iter().flat_map(|shader| [(shader, "search"), (shader, "sum")])
     {
-        let module = naga::front::wgsl::parse_str(&kernel.source()).unwrap();
+        let module = naga::front::wgsl::parse_str(&shader.source()).unwrap();
         let constants =
-            kernel.constants().into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+            shader.constants().into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
         let (info, stage) = (validated(&module), naga::ShaderStage::Compute);
         let (module, info) =
             pipeline_constants::process_overrides(&module, &info, Some((stage, entry)), &constants).unwrap();
@@ -181,7 +182,7 @@ fn every_shader_translates_to_msl_hlsl_glsl_and_spirv() {
             .write()
             .unwrap();
         assert!(
-            metal.contains("kernel void") && direct3d.contains("numthreads") && gl.contains("local_size_x")
+            metal.contains("shader void") && direct3d.contains("numthreads") && gl.contains("local_size_x")
         );
     }
 }
@@ -196,7 +197,7 @@ fn the_host_and_the_shaders_lay_their_structs_out_alike() {
         ("Search", size_of::<Search>()),
     ];
     let modules: Vec<_> =
-        every_kernel().iter().map(|kernel| naga::front::wgsl::parse_str(&kernel.source()).unwrap()).collect();
+        every_kernel().iter().map(|shader| naga::front::wgsl::parse_str(&shader.source()).unwrap()).collect();
     for (name, size) in sizes {
         let size_in = |module: &naga::Module| {
             let (_, found) = module.types.iter().find(|(_, found)| found.name.as_deref() == Some(name))?;
@@ -214,7 +215,7 @@ fn host_alone() {
     {
         let plan = empty(size, Rule::Classic, request);
         let (mut packer, mut batch, started) = (
-            packer(&plan, Kernel::new(&plan, Walk::OnStack, &wgpu::Limits::default()), 1),
+            packer(&plan, Shader::new(&plan, Walk::OnStack, &wgpu::Limits::default()), 1),
             Batch::default(),
             Instant::now(),
         );

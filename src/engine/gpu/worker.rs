@@ -10,7 +10,7 @@ use wgpu::BufferUsages;
 use super::backtrack::PrefixPacker;
 use super::batch::{Batch, Packer, Room};
 use super::handle::{BINDINGS, Handle, Pipelines};
-use super::kernel::Kernel;
+use super::shader::Shader;
 use super::split::{self, RowSetPacker};
 use crate::engine::{Effort, Feed, add_weighted};
 use crate::error::{Error, Result, Work};
@@ -77,22 +77,22 @@ fn most_lanes(handle: &Handle) -> u32 {
     if handle.is_software { SOFTWARE_LANES_PER_CORE * cores } else { HARDWARE_LANES }
 }
 
-pub fn memory(handle: &Handle, kernel: Kernel, plan: &Plan) -> RangeInclusive<u64> {
+pub fn memory(handle: &Handle, shader: Shader, plan: &Plan) -> RangeInclusive<u64> {
     let least_batch = match &plan.items {
         Items::Prefixes(_) => 32 << 10,
         Items::RowSets(row_sets) => split::least_bytes(row_sets),
     };
-    let least = 2 * least_batch.max(kernel.saved_bytes() * u64::from(kernel.workgroup));
+    let least = 2 * least_batch.max(shader.saved_bytes() * u64::from(shader.workgroup));
     let most_batch = if handle.is_software { MOST_SOFTWARE_BATCH_BYTES } else { MOST_BATCH_BYTES };
-    least..=least.max(most_batch + kernel.saved_bytes() * u64::from(most_lanes(handle)))
+    least..=least.max(most_batch + shader.saved_bytes() * u64::from(most_lanes(handle)))
 }
 
 /// `slices` workgroups share the dot product of each pair of searches.
-pub fn packer(plan: &Plan, kernel: Kernel, slices: u32) -> Box<dyn Packer + '_> {
+pub fn packer(plan: &Plan, shader: Shader, slices: u32) -> Box<dyn Packer + '_> {
     match &plan.items {
         Items::Prefixes(prefixes) => Box::new(PrefixPacker::new(plan, prefixes)),
         Items::RowSets(row_sets) => {
-            Box::new(RowSetPacker::new(plan, row_sets, kernel.ticket_digits(), slices))
+            Box::new(RowSetPacker::new(plan, row_sets, shader.ticket_digits(), slices))
         }
     }
 }
@@ -112,13 +112,13 @@ pub struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub fn new(handle: &'a Handle, pipelines: &'a Pipelines, plan: &'a Plan, memory: u64) -> Result<Self> {
-        let packer = packer(plan, pipelines.kernel, if handle.is_software { 1 } else { 8 });
-        let kernel = pipelines.kernel;
-        let affordable = (memory / 2).min(handle.largest_buffer()) / kernel.saved_bytes();
-        let groups = u64::from(most_lanes(handle)).min(affordable) as u32 / kernel.workgroup;
-        let lanes = groups.clamp(1, handle.limits.max_compute_workgroups_per_dimension) * kernel.workgroup;
+        let packer = packer(plan, pipelines.shader, if handle.is_software { 1 } else { 8 });
+        let shader = pipelines.shader;
+        let affordable = (memory / 2).min(handle.largest_buffer()) / shader.saved_bytes();
+        let groups = u64::from(most_lanes(handle)).min(affordable) as u32 / shader.workgroup;
+        let lanes = groups.clamp(1, handle.limits.max_compute_workgroups_per_dimension) * shader.workgroup;
         let bytes = memory
-            .saturating_sub(kernel.saved_bytes() * u64::from(lanes))
+            .saturating_sub(shader.saved_bytes() * u64::from(lanes))
             .clamp(1, handle.largest_buffer() / 8 * 7);
         let usage = |binding| {
             if binding == DISPATCH {
@@ -166,7 +166,7 @@ impl<'a> Worker<'a> {
 
     /// The checked total of each share.
     fn count(&mut self, batch: &Batch, feed: &mut dyn Feed) -> Work<Vec<Total>> {
-        let lanes = self.lanes.min(batch.tickets.max(1).next_multiple_of(self.pipelines.kernel.workgroup));
+        let lanes = self.lanes.min(batch.tickets.max(1).next_multiple_of(self.pipelines.shader.workgroup));
         let bindings = self.load(batch, lanes)?;
         let (mut tickets, mut leaves) = (0, 0);
         while tickets < u64::from(batch.tickets) {
@@ -182,6 +182,7 @@ impl<'a> Worker<'a> {
             leaves += u128::from(sum(|report| report.leaves));
             feed.spend(Effort {
                 nodes: sum(|report| report.nodes),
+                placements: sum(|report| report.leaves),
                 lane_steps: STEPS_PER_ROUND * sum(|report| report.rounds),
             });
         }
@@ -200,13 +201,13 @@ impl<'a> Worker<'a> {
 
     /// Puts the batch on the device, with everything that it writes cleared.
     fn load(&mut self, batch: &Batch, lanes: u32) -> Result<wgpu::BindGroup> {
-        let kernel = self.pipelines.kernel;
+        let shader = self.pipelines.shader;
         for (input, words) in batch.inputs.iter().enumerate() {
             self.upload(INPUTS + input, words);
         }
-        let reports = (size_of::<Report>() as u32 * (lanes / kernel.workgroup)).into();
+        let reports = (size_of::<Report>() as u32 * (lanes / shader.workgroup)).into();
         let totals = (size_of::<Total>() * batch.shares.len()) as u64;
-        self.reserve(SAVED, kernel.saved_bytes() * u64::from(lanes));
+        self.reserve(SAVED, shader.saved_bytes() * u64::from(lanes));
         if self.readable.size() < totals.max(reports) {
             self.readable = self.handle.buffer(2 * totals.max(reports), BufferUsages::MAP_READ);
         }
@@ -236,7 +237,7 @@ impl<'a> Worker<'a> {
 
     /// One bounded dispatch, whose time decides the next one's length.
     fn search(&mut self, bindings: &wgpu::BindGroup, batch: &Batch, lanes: u32) -> Result<Vec<Report>> {
-        let (workgroup, started) = (self.pipelines.kernel.workgroup, Instant::now());
+        let (workgroup, started) = (self.pipelines.shader.workgroup, Instant::now());
         // The pool bounds the time while all lanes work, and this while only a few do.
         let most_grants =
             if self.handle.is_software { MOST_SOFTWARE_GRANTS } else { (self.grants >> 14).clamp(2, 256) };

@@ -23,7 +23,7 @@ pub enum Method {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Kernel {
+pub struct Shader {
     pub method: Method,
     walk: Walk,
     /// The entries of a lane's stack, or the words of its path.
@@ -36,7 +36,7 @@ const PATH_WORKGROUP: u32 = 64;
 const LARGEST_STACK_WORKGROUP: u32 = 256;
 const MOST_PATH_WORDS: u32 = 4;
 
-impl Kernel {
+impl Shader {
     /// Walks as `preferred` where the kernel can, within the adapter's limits.
     pub fn new(plan: &Plan, preferred: Walk, limits: &wgpu::Limits) -> Self {
         let on_path = |method, bits: usize| {
