@@ -1,7 +1,7 @@
 //! What the command line and the page write alike. It is part of the binary, not of the library.
 
-use queens::solve::Step;
-use queens::{Board, Cell, Conflict, Obstruction};
+use queens::solve::{Step, Verdict};
+use queens::{Board, Cell, Conflict, Count, Obstruction, Report, Shard};
 use serde_json::{Value, json};
 
 /// The cell's number, from 1, left to right and then down.
@@ -11,6 +11,48 @@ pub fn number(board: &Board, cell: Cell) -> usize {
 
 pub fn numbers(board: &Board, cells: &[Cell]) -> Vec<usize> {
     cells.iter().map(|&cell| number(board, cell)).collect()
+}
+
+/// One object with the keys of all these, in order.
+pub fn joined(objects: impl IntoIterator<Item = Value>) -> Value {
+    let keys = |object| if let Value::Object(keys) = object { Some(keys) } else { None };
+    objects.into_iter().filter_map(keys).flatten().collect()
+}
+
+/// A sum of solutions. Only the whole count of a board goes by the name `count`.
+pub fn sum_keys(sum: &Count, is_complete: bool, is_part: bool) -> Value {
+    let key = match (is_complete, is_part) {
+        (false, _) => "at_least",
+        (true, true) => "subtotal",
+        (true, false) => "count",
+    };
+    json!({ key: sum.to_string(), "complete": is_complete })
+}
+
+/// What a count found, and how.
+pub fn count_keys(report: &Report, shard: Option<Shard>) -> Value {
+    let sum = sum_keys(&report.at_least, report.count.is_some(), shard.is_some());
+    let shard = shard.map(|shard| json!({ "shard": shard.to_string() }));
+    joined(shard.into_iter().chain([sum, json!({ "method": report.method.name() })]))
+}
+
+/// Counts are written as text, since they pass what JavaScript's numbers hold.
+pub fn decimals(counts: &[Count]) -> Value {
+    counts.iter().map(Count::to_string).collect()
+}
+
+/// A board that could not be read or counted.
+pub fn failure_keys(name: &str, message: &str) -> Value {
+    json!({ "name": name, "error": message })
+}
+
+pub fn verdict_word(verdict: &Verdict) -> &'static str {
+    match verdict {
+        Verdict::None(_) => "none",
+        Verdict::Unique(_) => "unique",
+        Verdict::Several(_) => "several",
+        Verdict::Unknown(_) => "unknown",
+    }
 }
 
 pub fn why_none(obstruction: Option<&Obstruction>) -> String {

@@ -11,6 +11,7 @@ use super::counting::{ResourceArgs, VerifyArg};
 use super::narrator::Narrator;
 use super::signals;
 use super::status::{Failure, Outcome, Status};
+use crate::notation::{joined, sum_keys};
 
 #[derive(Args)]
 #[command(
@@ -54,13 +55,11 @@ impl MergeArgs {
             journals.len()
         ));
         if self.json {
-            let mut object = json!({ "size": board.size(), "rule": board.rule().name() });
-            object[if count.is_some() { "count" } else { "at_least" }] = json!(at_least.to_string());
-            object["complete"] = json!(count.is_some());
-            object["method"] = json!(method.name());
-            object["shards"] = json!(shards);
-            object["missing"] = json!(as_ranges(&missing));
-            console.print(object)?;
+            console.print(joined([
+                json!({ "size": board.size(), "rule": board.rule().name() }),
+                sum_keys(&at_least, count.is_some(), false),
+                json!({ "method": method.name(), "shards": shards, "missing": as_ranges(&missing) }),
+            ]))?;
         } else if !missing.is_empty() {
             console.note(format!("{} of {shards} shards are missing or unfinished", missing.len()));
             console.print(format!("missing shards: {}", as_ranges(&missing)))?;

@@ -9,7 +9,6 @@ use clap::Args;
 use queens::picture::Picture;
 use queens::solve::{self, Order, Step};
 use queens::{Board, Cell, Rule, Stop};
-use serde_json::json;
 
 use super::console::Console;
 use super::drawing::Ink;
@@ -17,7 +16,7 @@ use super::picture::PicturePath;
 use super::problem::{Problem, ProblemArgs, TimeLimit};
 use super::status::{Failure, Outcome, Status};
 use super::{batch, signals, wording};
-use crate::notation::why_none;
+use crate::notation::{failure_keys, why_none};
 use printer::{Format, Printer, Style};
 
 const NEAREST_LIMIT: Duration = Duration::from_secs(2);
@@ -137,7 +136,7 @@ impl SolveArgs {
             Ok(board) => board,
             Err(failure) => {
                 if self.json {
-                    let error = json!({ "name": problem.name, "error": failure.message });
+                    let error = failure_keys(&problem.name, &failure.message);
                     writeln!(out, "{error}").map_err(Failure::output)?;
                 }
                 return Ok(Ending { status: failure.status, note: None });

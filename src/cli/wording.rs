@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::console::Console;
 use super::problem::{Problem, ProblemArgs};
+use crate::notation::joined;
 
 /// The line that names the rule, the method and the device, unless no board is good.
 pub fn announce(console: &Console, args: &ProblemArgs, problems: &[Problem], method: &str) {
@@ -27,11 +28,7 @@ pub fn named_rule(rule: Rule, is_guess: bool) -> String {
 
 /// A JSON object with the keys that name a board, then those of `rest`.
 pub fn object(name: &str, board: &Board, rest: Value) -> Value {
-    let mut object = json!({ "name": name, "size": board.size(), "rule": board.rule().name() });
-    if let (Some(object), Value::Object(rest)) = (object.as_object_mut(), rest) {
-        object.extend(rest);
-    }
-    object
+    joined([json!({ "name": name, "size": board.size(), "rule": board.rule().name() }), rest])
 }
 
 /// `1 conflict`, `2 conflicts`.

@@ -3,9 +3,9 @@
 mod api;
 mod assets;
 mod body;
-mod draft;
 mod guard;
 mod jobs;
+mod page_board;
 mod refusal;
 
 use std::io;

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::cli::drawing::Ink;
 use crate::cli::status::Status;
-use crate::notation::{numbers, why_none};
+use crate::notation::{numbers, verdict_word, why_none};
 
 /// Two boards up to this size fit side by side in 80 columns.
 const LARGEST_SIDE_BY_SIDE: usize = 11;
@@ -25,13 +25,7 @@ impl Finding {
     }
 
     pub fn word(&self) -> &'static str {
-        match self.verdict {
-            Ok(Verdict::Unique(_)) => "unique",
-            Ok(Verdict::Several(_)) => "several",
-            Ok(Verdict::None(_)) => "none",
-            Ok(Verdict::Unknown(_)) => "unknown",
-            Err(_) => "wrong",
-        }
+        self.verdict.as_ref().map_or("wrong", verdict_word)
     }
 
     pub fn status(&self) -> Status {

@@ -7,6 +7,7 @@ use super::Counted;
 use crate::cli::console::{Console, plain};
 use crate::cli::status::{Failure, Outcome};
 use crate::cli::{devices, units, wording};
+use crate::notation::{count_keys, decimals, failure_keys};
 
 pub struct Output<'a> {
     pub console: &'a Console,
@@ -43,7 +44,7 @@ impl Output<'_> {
 
     pub fn failure(&self, name: &str, failure: &Failure) -> Outcome {
         if self.is_json {
-            self.console.print(json!({ "name": name, "error": failure.message }))?;
+            self.console.print(failure_keys(name, &failure.message))?;
         }
         Ok(self.console.fail(failure))
     }
@@ -78,23 +79,10 @@ impl Output<'_> {
     }
 
     fn json(&self, name: &str, board: &Board, Counted { report, cells, time }: &Counted) -> Value {
-        let is_complete = report.count.is_some();
-        let mut object = wording::object(name, board, json!({}));
-        if let Some(shard) = self.shard {
-            object["shard"] = json!(shard.to_string());
+        let mut object = wording::object(name, board, count_keys(report, self.shard));
+        if let (Some(cells), Some(_)) = (cells, &report.count) {
+            object["per_cell"] = cells.chunks(board.size()).map(decimals).collect();
         }
-        let key = match (is_complete, self.shard) {
-            (false, _) => "at_least",
-            (true, Some(_)) => "subtotal",
-            (true, None) => "count",
-        };
-        object[key] = json!(report.at_least.to_string());
-        object["complete"] = json!(is_complete);
-        if let (Some(cells), true) = (cells, is_complete) {
-            let row = |row: &[Count]| row.iter().map(Count::to_string).collect::<Value>();
-            object["per_cell"] = cells.chunks(board.size()).map(row).collect();
-        }
-        object["method"] = json!(report.method.name());
         object["device"] = devices::to_json(&report.devices[0]);
         if report.devices.len() > 1 {
             object["devices"] = report.devices.iter().map(devices::to_json).collect();

@@ -8,17 +8,18 @@ use queens::{Count, Counter, Device, DeviceChoice, Event, Report};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::notation::{count_keys, decimals, joined};
 use crate::web::body::Asked;
-use crate::web::draft::Draft;
 use crate::web::jobs::Jobs;
+use crate::web::page_board::PageBoard;
 use crate::web::refusal::Answer;
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Order {
-    board: Draft,
+pub struct CountRequest {
+    board: PageBoard,
     seconds: Option<f64>,
     /// As `--device` takes it.
     device: Option<String>,
@@ -26,7 +27,7 @@ pub struct Order {
     per_cell: bool,
 }
 
-pub async fn count(State(jobs): State<Jobs>, Asked(asked): Asked<Order>) -> Answer<Response> {
+pub async fn count(State(jobs): State<Jobs>, Asked(asked): Asked<CountRequest>) -> Answer<Response> {
     let (board, mut options) = (asked.board.board()?, jobs.limits.counting.clone());
     options.devices.extend(asked.device.as_deref().map(str::parse::<DeviceChoice>).transpose()?);
     jobs.stream(asked.seconds, move |stop, tell| {
@@ -64,16 +65,10 @@ fn listener(tell: &dyn Fn(Value)) -> impl FnMut(Event) {
 }
 
 fn result(report: &Report, cells: Option<Vec<Count>>, time: Duration) -> Value {
-    let mut result = json!({
-        "event": "done",
-        "complete": report.count.is_some(),
-        "method": report.method.name(),
-        "devices": names(&report.devices),
-        "seconds": time.as_secs_f64(),
-    });
-    result[if report.count.is_some() { "count" } else { "at_least" }] = report.at_least.to_string().into();
+    let how = json!({ "devices": names(&report.devices), "seconds": time.as_secs_f64() });
+    let mut result = joined([json!({ "event": "done" }), count_keys(report, None), how]);
     if let Some(cells) = cells.filter(|_| report.count.is_some()) {
-        result["per_cell"] = cells.iter().map(Count::to_string).collect();
+        result["per_cell"] = decimals(&cells);
     }
     result
 }

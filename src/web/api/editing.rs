@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::notation::{number, numbers};
 use crate::web::body::Asked;
-use crate::web::draft::{self, Draft};
+use crate::web::page_board::{self, PageBoard};
 use crate::web::refusal::Answer;
 
 /// Past this size the expression is too long to read.
@@ -16,17 +16,17 @@ const LARGEST_WITH_QUBO: usize = 12;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Survey {
-    board: Draft,
+pub struct SurveyRequest {
+    board: PageBoard,
 }
 
-pub async fn survey(Asked(Survey { board: draft }): Asked<Survey>) -> Answer {
-    let ground = draft.ground()?;
-    let given = draft.given(&ground)?;
+pub async fn survey(Asked(SurveyRequest { board: edited }): Asked<SurveyRequest>) -> Answer {
+    let ground = edited.ground()?;
+    let given = edited.given(&ground)?;
     let attacked: Value = ground.cells().filter_map(|cell| first_attack(&ground, &given, cell)).collect();
     let at_fault: Vec<Cell> =
         given.iter().copied().filter(|&cell| first_attack(&ground, &given, cell).is_some()).collect();
-    let board = draft.board();
+    let board = edited.board();
     let small = board.as_ref().ok().filter(|board| board.size() <= LARGEST_WITH_QUBO);
     Ok(Json(json!({
         "piece": ground.rule().piece(),
@@ -39,14 +39,14 @@ pub async fn survey(Asked(Survey { board: draft }): Asked<Survey>) -> Answer {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Attacks {
-    board: Draft,
+pub struct AttacksRequest {
+    board: PageBoard,
     cell: usize,
 }
 
-pub async fn attacks(Asked(asked): Asked<Attacks>) -> Answer {
+pub async fn attacks(Asked(asked): Asked<AttacksRequest>) -> Answer {
     let ground = asked.board.ground()?;
-    let piece = [draft::cell(&ground, asked.cell)?];
+    let piece = [page_board::cell(&ground, asked.cell)?];
     let attacked: Value = ground.cells().filter_map(|cell| first_attack(&ground, &piece, cell)).collect();
     Ok(Json(json!({ "attacked": attacked })))
 }

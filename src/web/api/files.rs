@@ -10,9 +10,10 @@ use queens::{Board, Entry, Rule, read_boards};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::notation::{failure_keys, joined};
 use crate::web::body::{self, Asked};
-use crate::web::draft::{self, Draft};
 use crate::web::jobs::Jobs;
+use crate::web::page_board::{self, PageBoard};
 use crate::web::refusal::{Answer, Refusal};
 
 const MOST_BOARDS: usize = 1000;
@@ -45,9 +46,9 @@ fn entry(Entry { name, board, claimed, mut notes, .. }: Entry) -> Value {
         let judged = board.flaw(&claimed).map_or("right".to_owned(), |flaw| format!("wrong: {flaw}"));
         notes.push(format!("the solution that it claims is set aside; it is {judged}"));
     }
-    match board.map_err(Refusal::from).and_then(|board| Draft::of(&board)) {
-        Ok(draft) => json!({ "name": name, "board": draft, "notes": notes }),
-        Err(refusal) => json!({ "name": name, "error": refusal.message, "notes": notes }),
+    match board.map_err(Refusal::from).and_then(|board| PageBoard::of(&board)) {
+        Ok(edited) => json!({ "name": name, "board": edited, "notes": notes }),
+        Err(refusal) => joined([failure_keys(&name, &refusal.message), json!({ "notes": notes })]),
     }
 }
 
@@ -65,8 +66,8 @@ pub fn formats() -> Answer<Value> {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Save {
-    board: Draft,
+pub struct SaveRequest {
+    board: PageBoard,
     format: String,
     /// Which of the format's files, from 0.
     #[serde(default)]
@@ -76,15 +77,15 @@ pub struct Save {
     pieces: Vec<usize>,
 }
 
-pub async fn save(State(jobs): State<Jobs>, Asked(asked): Asked<Save>) -> Answer<Response> {
+pub async fn save(State(jobs): State<Jobs>, Asked(asked): Asked<SaveRequest>) -> Answer<Response> {
     let bytes = jobs.run(None, move |_| asked.contents()).await?;
     Ok(([(header::CONTENT_TYPE, "application/octet-stream")], bytes).into_response())
 }
 
-impl Save {
+impl SaveRequest {
     fn contents(&self) -> Answer<Vec<u8>> {
         let board = self.board.board()?;
-        let pieces = [board.given(), &draft::cells(&board, &self.pieces)?].concat();
+        let pieces = [board.given(), &page_board::cells(&board, &self.pieces)?].concat();
         let picture = || {
             let flaw = board.flaw(&pieces);
             Picture::board(&board, &pieces, flaw.as_ref().map_or(&[], |flaw| flaw.cells()))

@@ -9,10 +9,10 @@ use queens::{Board, Cell, Stop};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::notation::{conflict_keys, numbers, why_none};
+use crate::notation::{conflict_keys, numbers, verdict_word, why_none};
 use crate::web::body::Asked;
-use crate::web::draft::Draft;
 use crate::web::jobs::Jobs;
+use crate::web::page_board::PageBoard;
 use crate::web::refusal::Answer;
 
 /// The search for the nearest placement seldom knows that it is done, so it gets no longer than this.
@@ -20,34 +20,35 @@ const LONGEST_FOR_NEAREST: Duration = Duration::from_secs(1);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Judge {
-    board: Draft,
+pub struct VerdictRequest {
+    board: PageBoard,
     seconds: Option<f64>,
 }
 
-pub async fn verdict(State(jobs): State<Jobs>, Asked(asked): Asked<Judge>) -> Answer {
+pub async fn verdict(State(jobs): State<Jobs>, Asked(asked): Asked<VerdictRequest>) -> Answer {
     let board = asked.board.board()?;
-    let (word, reason) = match jobs.run(asked.seconds, move |stop| Ok(solve::verdict(&board, stop))).await? {
-        Verdict::None(obstruction) => ("none", why_none(obstruction.as_ref())),
-        Verdict::Unique(_) => ("unique", "there is exactly one solution".to_owned()),
-        Verdict::Several(_) => ("several", "there is more than one solution".to_owned()),
-        Verdict::Unknown(None) => ("unknown", "time ran out before a first solution".to_owned()),
-        Verdict::Unknown(Some(_)) => ("unknown", "time ran out after a first solution".to_owned()),
+    let verdict = jobs.run(asked.seconds, move |stop| Ok(solve::verdict(&board, stop))).await?;
+    let reason = match &verdict {
+        Verdict::None(obstruction) => why_none(obstruction.as_ref()),
+        Verdict::Unique(_) => "there is exactly one solution".to_owned(),
+        Verdict::Several(_) => "there is more than one solution".to_owned(),
+        Verdict::Unknown(None) => "time ran out before a first solution".to_owned(),
+        Verdict::Unknown(Some(_)) => "time ran out after a first solution".to_owned(),
     };
-    Ok(Json(json!({ "verdict": word, "reason": reason })))
+    Ok(Json(json!({ "verdict": verdict_word(&verdict), "reason": reason })))
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Solve {
-    board: Draft,
+pub struct SolveRequest {
+    board: PageBoard,
     seconds: Option<f64>,
     /// The solutions to pass over. Their sequence is always the same, so the server keeps nothing.
     #[serde(default)]
     skip: usize,
 }
 
-pub async fn solve(State(jobs): State<Jobs>, Asked(asked): Asked<Solve>) -> Answer {
+pub async fn solve(State(jobs): State<Jobs>, Asked(asked): Asked<SolveRequest>) -> Answer {
     let (board, time) = (asked.board.board()?, jobs.time(asked.seconds)?);
     let work = move |stop: &Stop| match asked.skip {
         0 => first(&board, time, stop),
@@ -56,15 +57,15 @@ pub async fn solve(State(jobs): State<Jobs>, Asked(asked): Asked<Solve>) -> Answ
     jobs.run(asked.seconds, move |stop| Ok(Json(work(stop)))).await
 }
 
-type Found = Option<Result<Vec<Cell>, Stopped>>;
+type NextSolution = Option<Result<Vec<Cell>, Stopped>>;
 
 /// A stop among the skipped solutions must not pass for their end.
-fn search(board: &Board, skip: usize, stop: &Stop) -> Found {
+fn search(board: &Board, skip: usize, stop: &Stop) -> NextSolution {
     let numbered = &mut solve::solutions(board, Order::Tightest, stop).enumerate();
     numbered.find_map(|(index, found)| (index == skip || found.is_err()).then_some(found))
 }
 
-fn outcome(board: &Board, found: &Found) -> Value {
+fn outcome(board: &Board, found: &NextSolution) -> Value {
     match found {
         Some(Ok(pieces)) => json!({ "outcome": "solved", "pieces": numbers(board, pieces) }),
         Some(Err(Stopped)) => json!({ "outcome": "stopped" }),

@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 
 use crate::notation::{event_keys, numbers};
 use crate::web::body::Asked;
-use crate::web::draft::Draft;
 use crate::web::jobs::Jobs;
+use crate::web::page_board::PageBoard;
 use crate::web::refusal::{Answer, Refusal};
 
 const STEPS_PER_ANSWER: usize = 2000;
@@ -19,15 +19,15 @@ const BOARDS_PER_LEVEL: usize = 48;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Trace {
-    board: Draft,
+pub struct TraceRequest {
+    board: PageBoard,
     seconds: Option<f64>,
     order: Option<String>,
     #[serde(default)]
     skip: usize,
 }
 
-pub async fn trace(State(jobs): State<Jobs>, Asked(asked): Asked<Trace>) -> Answer {
+pub async fn trace(State(jobs): State<Jobs>, Asked(asked): Asked<TraceRequest>) -> Answer {
     let (board, order) = (asked.board.board()?, asked.order.as_deref().map(str::parse).transpose()?);
     jobs.run(asked.seconds, move |stop| steps(&board, order.unwrap_or_default(), asked.skip, stop)).await
 }
@@ -53,12 +53,12 @@ fn step(board: &Board, event: &Step) -> Value {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Levels {
-    board: Draft,
+pub struct LevelsRequest {
+    board: PageBoard,
     seconds: Option<f64>,
 }
 
-pub async fn levels(State(jobs): State<Jobs>, Asked(asked): Asked<Levels>) -> Answer {
+pub async fn levels(State(jobs): State<Jobs>, Asked(asked): Asked<LevelsRequest>) -> Answer {
     let board = asked.board.board()?;
     jobs.run(asked.seconds, move |stop| {
         let levels = solve::levels(&board, BOARDS_PER_LEVEL, stop);

@@ -38,8 +38,8 @@ function showFacts(more = {}) {
   part("count-facts").replaceChildren(...rows.flat());
 }
 
-/** @param {{ method: string, devices: string[] }} crew */
-const showCrew = ({ method, devices }) => showFacts({ Device: devices.join("; "), Method: method });
+/** @param {{ method: string, devices: string[] }} counters */
+const showCounters = ({ method, devices }) => showFacts({ Device: devices.join("; "), Method: method });
 
 function showControls() {
   // Only the CPU has a kernel for kings.
@@ -51,7 +51,7 @@ function showControls() {
 
 /** @param {News} news */
 function showNews(news) {
-  if (news.event === "started") return showCrew(news);
+  if (news.event === "started") return showCounters(news);
   if (news.event === "note") return showFacts({ Note: news.note });
   bar.value = news.share;
   const pace = [
@@ -78,7 +78,7 @@ async function countBoard(signal) {
   write("count-result", result.count ? digits(result.count) : `at least ${digits(result.at_least ?? 0)}`);
   const noun = result.count === "1" ? "solution" : "solutions";
   write("count-status", result.count ? noun : "Time ran out. Choose a longer limit for the whole count.");
-  showCrew(result);
+  showCounters(result);
   showFacts({ Time: time(result.seconds) });
 }
 

@@ -12,7 +12,7 @@ const MAX_TEXT_BYTES: usize = 1000;
 /// Cells go by their numbers, from 1.
 #[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
-pub struct Draft {
+pub struct PageBoard {
     size: usize,
     rule: String,
     /// Each cell's region from 1, or 0 where none is painted yet. Empty without regions.
@@ -29,10 +29,10 @@ pub struct Draft {
     title: String,
 }
 
-impl Draft {
+impl PageBoard {
     pub fn of(board: &Board) -> Answer<Self> {
         let blocked = board.cells().filter(|&cell| board.is_blocked(cell));
-        let draft = Self {
+        let edited = Self {
             size: board.size(),
             rule: board.rule().name().to_owned(),
             regions: board.cells().filter_map(|cell| Some(board.region(cell)? + 1)).collect(),
@@ -41,7 +41,7 @@ impl Draft {
             blocked: blocked.map(|cell| number(board, cell)).collect(),
             title: board.title().unwrap_or_default().to_owned(),
         };
-        draft.check_shape().map(|()| draft)
+        edited.check_shape().map(|()| edited)
     }
 
     /// The whole board, or why there is none.
