@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Attack, Board, Cell};
+use super::{Attack, Board, Cell, Group};
 
 /// Two pieces that cannot stand together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +29,7 @@ pub struct Flaw {
 }
 
 impl Flaw {
-    /// Every piece that is attacked or stands on a blocked cell, in reading order.
+    /// Every piece that is in a conflict or stands on a blocked cell, in reading order.
     pub fn cells(&self) -> &[Cell] {
         &self.cells
     }
@@ -42,7 +42,8 @@ impl fmt::Display for Flaw {
 }
 
 impl Board {
-    /// Every pair of `pieces` that cannot stand together, in reading order.
+    /// Every pair of `pieces` that cannot stand together, in reading order. In a group with too many stars,
+    /// that is every pair.
     pub fn conflicts(&self, pieces: &[Cell]) -> Vec<Conflict> {
         self.conflicts_among(&in_reading_order(pieces)).collect()
     }
@@ -52,18 +53,22 @@ impl Board {
         let pieces = in_reading_order(pieces);
         let reason = self.first_rule_broken(&pieces)?;
         let at_fault = |&cell: &Cell| {
-            self.is_blocked(cell) || pieces.iter().any(|&other| self.attack(cell, other).is_some())
+            self.is_blocked(cell) || pieces.iter().any(|&other| self.conflict(cell, other, &pieces).is_some())
         };
         Some(Flaw { reason, cells: pieces.iter().copied().filter(at_fault).collect() })
     }
 
     fn first_rule_broken(&self, pieces: &[Cell]) -> Option<String> {
-        let (piece, size, found) = (self.rule.piece(), self.size, pieces.len());
+        let (piece, size, wanted, found) = (self.piece(), self.size, self.pieces(), pieces.len());
         if let Some(error) = pieces.iter().find_map(|&cell| self.require_on_board(cell).err()) {
             return Some(error.to_string());
         }
         if let Some(cell) = pieces.iter().find(|&&cell| self.is_blocked(cell)) {
             return Some(format!("a {piece} stands on {cell}, which is blocked"));
+        }
+        if let Some(group) = self.groups().find(|&group| self.has_too_many_stars(group, pieces)) {
+            let (name, held) = (group.name(self), group.tally(self, pieces));
+            return Some(format!("{name} has {held} {piece}s, not {}", self.stars));
         }
         if let Some(conflict) = self.conflicts_among(pieces).next() {
             return Some(format!("the {piece}s on {conflict}"));
@@ -71,16 +76,28 @@ impl Board {
         if let Some(cell) = self.given.iter().find(|cell| !pieces.contains(cell)) {
             return Some(format!("the given {piece} on {cell} is missing"));
         }
-        let plural = if size == 1 { "" } else { "s" };
-        (found != size).then(|| format!("a {size}×{size} board needs {size} {piece}{plural}, not {found}"))
+        let plural = if wanted == 1 { "" } else { "s" };
+        (found != wanted)
+            .then(|| format!("a {size}×{size} board needs {wanted} {piece}{plural}, not {found}"))
     }
 
     fn conflicts_among(&self, pieces: &[Cell]) -> impl Iterator<Item = Conflict> {
         pieces.iter().enumerate().flat_map(move |(index, &one)| {
             pieces[index + 1..].iter().filter_map(move |&other| {
-                Some(Conflict { cells: [one, other], attack: self.attack(one, other)? })
+                Some(Conflict { cells: [one, other], attack: self.conflict(one, other, pieces)? })
             })
         })
+    }
+
+    fn conflict(&self, one: Cell, other: Cell, pieces: &[Cell]) -> Option<Attack> {
+        let is_overfull = |&group: &Group| group.holds(self, other) && self.has_too_many_stars(group, pieces);
+        let crowding = || self.groups_at(one).find(is_overfull).filter(|_| one != other);
+        self.attack(one, other).or_else(|| Some(crowding()?.family.attack()))
+    }
+
+    /// Where a group takes one piece, two in it attack each other, which says more.
+    fn has_too_many_stars(&self, group: Group, pieces: &[Cell]) -> bool {
+        self.stars > 1 && group.tally(self, pieces) > self.stars
     }
 }
 

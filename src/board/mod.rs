@@ -1,4 +1,4 @@
-//! What a problem is: size, rule, regions, given and blocked cells.
+//! What a problem is: size, rule, stars, regions, given and blocked cells.
 
 mod geometry;
 mod group;
@@ -18,11 +18,15 @@ use crate::error::{Error, Result};
 /// The largest board has this many rows.
 pub const MAX_SIZE: usize = 32;
 
+/// No row has room for more stars that do not touch.
+const MOST_STARS: usize = MAX_SIZE / 2;
+
 /// A problem. A `Board` that exists is valid, though it may have no solution.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
     pub(crate) size: usize,
     pub(crate) rule: Rule,
+    stars: usize,
     /// Each cell's region, row by row, numbered in the order of first appearance. Empty without regions.
     pub(crate) regions: Vec<u8>,
     pub(crate) labels: Vec<String>,
@@ -38,15 +42,15 @@ impl Board {
             return Err(Error::input(format!("a board's size is from 1 to {MAX_SIZE}, not {size}")));
         }
         let (regions, labels, given) = Default::default();
-        Ok(Self { size, rule, regions, labels, given, blocked: [0; MAX_SIZE], title: None })
+        Ok(Self { size, rule, stars: 1, regions, labels, given, blocked: [0; MAX_SIZE], title: None })
     }
 
     /// A board with regions: a square grid of labels, with as many different labels as rows.
     pub fn with_regions<Label: AsRef<str>>(grid: &[Vec<Label>], rule: Rule) -> Result<Self> {
         let mut board = Self::new(grid.len(), rule)?;
         let size = board.size;
-        if board.geometry().per_group.is_none() {
-            return Err(Error::input("the kings rule takes no regions"));
+        if !rule.has_groups() {
+            return Err(Error::input(format!("the {rule} rule takes no regions")));
         }
         if let Some((row, cells)) = grid.iter().enumerate().find(|(_, cells)| cells.len() != size) {
             return Err(Error::input(format!("row {} has {} cells, not {size}", row + 1, cells.len())));
@@ -64,15 +68,36 @@ impl Board {
         }
     }
 
-    /// Stands a given piece on `cell`. It must be on the board, not blocked and not attacked.
+    /// Makes it a Star Battle board, with `stars` pieces in each row, column and region. More than one takes
+    /// the LinkedIn rule. Call it before giving two pieces in one group.
+    pub fn set_stars(&mut self, stars: usize) -> Result<()> {
+        if !(1..=MOST_STARS).contains(&stars) {
+            return Err(Error::input(format!("the stars are from 1 to {MOST_STARS}, not {stars}")));
+        }
+        if stars > 1 && Geometry::of(self.rule) != Geometry::LINKEDIN {
+            return Err(Error::input(format!("stars are for the linkedin rule, not for {}", self.rule)));
+        }
+        let mut board = Self { stars, given: Vec::new(), ..self.clone() };
+        self.given.iter().try_for_each(|&cell| board.give(cell))?;
+        *self = board;
+        Ok(())
+    }
+
+    /// Stands a given piece on `cell`. It must be on the board, not blocked, not attacked and in no full group.
     pub fn give(&mut self, cell: Cell) -> Result<()> {
         self.require_on_board(cell)?;
-        let piece = self.rule.piece();
+        let piece = self.piece();
         if self.is_blocked(cell) {
             return Err(Error::input(format!("a {piece} is given on {cell}, which is blocked")));
         }
         if let Some((other, attack)) = self.attacker(cell) {
             return Err(Error::input(format!("the given {piece}s on {other} and {cell} {attack}")));
+        }
+        if let Some(group) = self.full_group(cell) {
+            let (group, stars) = (group.name(self), self.stars);
+            return Err(Error::input(format!(
+                "a {piece} is given on {cell}, but {group} has its {stars} already"
+            )));
         }
         if let Err(place) = self.given.binary_search(&cell) {
             self.given.insert(place, cell);
@@ -84,10 +109,7 @@ impl Board {
     pub fn block(&mut self, cell: Cell) -> Result<()> {
         self.require_on_board(cell)?;
         if self.given.contains(&cell) {
-            return Err(Error::input(format!(
-                "{cell} is blocked, but a {} is given there",
-                self.rule.piece()
-            )));
+            return Err(Error::input(format!("{cell} is blocked, but a {} is given there", self.piece())));
         }
         self.blocked[cell.row] |= 1 << cell.column;
         Ok(())
@@ -98,7 +120,7 @@ impl Board {
         self.title = Some(title.into());
     }
 
-    /// The number of rows, which is that of columns and of pieces too.
+    /// The number of rows, which is that of columns too.
     pub fn size(&self) -> usize {
         self.size
     }
@@ -106,6 +128,21 @@ impl Board {
     /// The rule.
     pub fn rule(&self) -> Rule {
         self.rule
+    }
+
+    /// The pieces in each row, column and region: 1 unless [`set_stars`](Self::set_stars) said otherwise.
+    pub fn stars(&self) -> usize {
+        self.stars
+    }
+
+    /// How many pieces a solution has.
+    pub fn pieces(&self) -> usize {
+        self.size * self.stars
+    }
+
+    /// What a piece is called here: `queen`, `king` or `star`.
+    pub fn piece(&self) -> &'static str {
+        if self.stars > 1 { "star" } else { self.rule.piece() }
     }
 
     /// The title, if it has one.
@@ -140,7 +177,8 @@ impl Board {
         (0..size * size).map(move |index| Cell::new(index / size, index % size))
     }
 
-    /// Why pieces cannot stand on both cells, if they cannot. A cell does not attack itself.
+    /// Why pieces cannot stand on both cells, if they cannot. A cell does not attack itself. Two stars may
+    /// share a group.
     pub fn attack(&self, one: Cell, other: Cell) -> Option<Attack> {
         let geometry = self.geometry();
         match geometry.per_group {
@@ -150,12 +188,13 @@ impl Board {
             Some(1) if self.region(one).is_some() && self.region(one) == self.region(other) => {
                 Some(Attack::Region)
             }
-            _ => geometry.attack(one, other),
+            _ => geometry.attack(self.size, one, other),
         }
     }
 
     pub(crate) fn geometry(&self) -> Geometry {
-        Geometry::of(self.rule)
+        let geometry = Geometry::of(self.rule);
+        Geometry { per_group: geometry.per_group.map(|_| self.stars), ..geometry }
     }
 
     pub(crate) fn has_regions(&self) -> bool {
@@ -167,11 +206,12 @@ impl Board {
         !self.has_regions() && self.given.is_empty() && self.blocked == [0; MAX_SIZE]
     }
 
-    /// The columns of `row` that are neither blocked nor attacked by a given piece. A given cell is open.
+    /// The columns of `row` that are not blocked, and that the given pieces leave open. A given cell is open.
     pub(crate) fn open_columns(&self, row: usize) -> u32 {
         bits::members(bits::first(self.size) & !self.blocked[row])
-            .filter(|&column| self.attacker(Cell::new(row, column)).is_none())
-            .fold(0, |open, column| open | 1 << column)
+            .map(|column| Cell::new(row, column))
+            .filter(|&cell| self.attacker(cell).is_none() && self.full_group(cell).is_none())
+            .fold(0, |open, cell| open | 1 << cell.column)
     }
 
     /// The columns of each row that are not blocked.
@@ -183,6 +223,12 @@ impl Board {
 
     fn attacker(&self, cell: Cell) -> Option<(Cell, Attack)> {
         self.given.iter().find_map(|&other| Some((other, self.attack(other, cell)?)))
+    }
+
+    /// A group of `cell` that the given pieces on other cells fill.
+    fn full_group(&self, cell: Cell) -> Option<Group> {
+        let is_full = |group: &Group| group.tally(self, &self.given) >= self.stars;
+        self.groups_at(cell).find(is_full).filter(|_| !self.given.contains(&cell))
     }
 
     fn contains(&self, cell: Cell) -> bool {

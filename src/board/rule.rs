@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::Geometry;
 use crate::error::Error;
 
 /// A square of the board. The fields count from 0; it prints as people write it, `row,column` from 1.
@@ -38,17 +39,22 @@ impl FromStr for Cell {
     }
 }
 
-/// Which placements of N pieces on an N×N board are solutions.
+/// Which placements of pieces on a square board are solutions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Rule {
-    /// One queen in each row and column; no two touch, even at a corner.
+    /// One queen in each row and column; no two touch, even at a corner. With
+    /// [`Board::set_stars`](super::Board::set_stars) it is Star Battle.
     #[default]
     Linkedin,
     /// One queen in each row and column; no two share a diagonal.
     Classic,
     /// Kings anywhere; no two touch.
     Kings,
+    /// As `Classic`, and diagonals wrap round the edges.
+    Toroidal,
+    /// As `Classic`, and no two are a knight's move apart.
+    Super,
 }
 
 impl Rule {
@@ -58,12 +64,19 @@ impl Rule {
             Self::Linkedin => "linkedin",
             Self::Classic => "classic",
             Self::Kings => "kings",
+            Self::Toroidal => "toroidal",
+            Self::Super => "super",
         }
+    }
+
+    /// Whether each row, column and region takes a set number of pieces. If not, regions are refused.
+    pub fn has_groups(self) -> bool {
+        Geometry::of(self).per_group.is_some()
     }
 
     /// What the rule calls a piece: `queen` or `king`.
     pub fn piece(self) -> &'static str {
-        if self == Self::Kings { "king" } else { "queen" }
+        if self.has_groups() { "queen" } else { "king" }
     }
 }
 
@@ -77,10 +90,10 @@ impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        [Self::Linkedin, Self::Classic, Self::Kings]
+        [Self::Linkedin, Self::Classic, Self::Kings, Self::Toroidal, Self::Super]
             .into_iter()
             .find(|rule| rule.name() == text)
-            .ok_or_else(|| Error::input("the rules are linkedin, classic and kings"))
+            .ok_or_else(|| Error::input("the rules are linkedin, classic, kings, toroidal and super"))
     }
 }
 
@@ -98,10 +111,12 @@ pub enum Attack {
     Touching,
     /// They share a diagonal.
     Diagonal,
+    /// They are a knight's move apart.
+    Knight,
 }
 
 impl Attack {
-    /// One word: `row`, `column`, `region`, `touching` or `diagonal`.
+    /// One word: `row`, `column`, `region`, `touching`, `diagonal` or `knight`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Row => "row",
@@ -109,6 +124,7 @@ impl Attack {
             Self::Region => "region",
             Self::Touching => "touching",
             Self::Diagonal => "diagonal",
+            Self::Knight => "knight",
         }
     }
 }
@@ -118,6 +134,7 @@ impl fmt::Display for Attack {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Touching => formatter.write_str("touch"),
+            Self::Knight => formatter.write_str("are a knight's move apart"),
             shared => write!(formatter, "share a {}", shared.name()),
         }
     }

@@ -35,7 +35,7 @@ impl<'a> Narrator<'a> {
 
     /// Begins a board. `asked_rule` is the value of `--rule`.
     pub fn begin(&mut self, board: &Board, asked_rule: Option<Rule>) {
-        self.rule = wording::named_rule(board.rule(), asked_rule.is_none() && board.is_empty());
+        self.rule = wording::named_rule(board, asked_rule.is_none() && board.is_empty());
         (self.started, self.next_line) = (Instant::now(), FIRST_LINE_AFTER);
     }
 

@@ -16,9 +16,13 @@ pub struct ProblemArgs {
     /// A size from 1 to 32, a file, a folder, or - for standard input
     #[arg(value_name = "BOARD", required = true)]
     pub boards: Vec<String>,
-    /// linkedin (no two queens touch; the default), classic (chess queens) or kings
+    /// linkedin (no two queens touch; the default), classic (chess queens), kings, toroidal (diagonals
+    /// wrap round the edges) or super (queens that move as knights too)
     #[arg(long)]
     pub rule: Option<Rule>,
+    /// Star Battle: K pieces in each row, column and region; the default is what the file says, else 1
+    #[arg(long, value_name = "K")]
+    pub stars: Option<usize>,
     /// A piece stands here; repeatable
     #[arg(long, value_name = "R,C")]
     pub queen: Vec<Cell>,
@@ -63,9 +67,8 @@ impl ProblemArgs {
         let is_number = !source.is_empty() && source.bytes().all(|byte| byte.is_ascii_digit());
         match source.parse() {
             Ok(size @ 1..=MAX_SIZE) if is_number => {
-                let board =
-                    Board::new(size, self.rule.unwrap_or_default()).and_then(|board| self.marked(board));
-                vec![Problem::bare(source, board.map_err(Failure::from))]
+                let board = Board::new(size, self.rule.unwrap_or_default()).map_err(Failure::from);
+                vec![Problem::bare(source, board.and_then(|board| self.marked(board)))]
             }
             _ if is_number && !path.exists() => {
                 let failure = Failure::input(format!("a board's size is from 1 to {MAX_SIZE}, not {source}"));
@@ -90,7 +93,7 @@ impl ProblemArgs {
 
     fn read_file(&self, path: &Path) -> Vec<Problem> {
         let problem = |Entry { name, board, claimed, notes, .. }| {
-            let named = |error| Failure::input(format!("{name}: {error}"));
+            let named = |failure: Failure| Failure::input(format!("{name}: {}", failure.message));
             let board = board.map_err(Failure::from).and_then(|board| self.marked(board).map_err(named));
             let file = Some(path.to_string_lossy()).filter(|file| file != "-" && !name.starts_with(&**file));
             Problem { file: file.map(String::from), name, board, claimed, notes }
@@ -103,7 +106,16 @@ impl ProblemArgs {
         }
     }
 
-    fn marked(&self, mut board: Board) -> Result<Board, queens::Error> {
+    fn marked(&self, mut board: Board) -> Outcome<Board> {
+        match (self.stars, board.stars()) {
+            (Some(stars), 1) => board.set_stars(stars)?,
+            (Some(stars), stated) if stars != stated => {
+                return Err(Failure::input(format!(
+                    "the file says {stated} stars, and --stars says {stars}"
+                )));
+            }
+            _ => {}
+        }
         self.block.iter().try_for_each(|&cell| board.block(cell))?;
         self.queen.iter().try_for_each(|&cell| board.give(cell))?;
         Ok(board)
@@ -111,6 +123,16 @@ impl ProblemArgs {
 }
 
 impl Problem {
+    /// Refuses the boards that `command` does not serve yet.
+    pub fn of_first_rules(mut self, command: &str) -> Self {
+        if let Ok(board) = &self.board
+            && (board.stars() > 1 || matches!(board.rule(), Rule::Toroidal | Rule::Super))
+        {
+            self.board = Err(Failure::input(format!("{command} does not serve this rule yet")));
+        }
+        self
+    }
+
     /// The notes for every command but `check`, which is the only one to look at a claimed solution.
     pub fn notes_without_claim(&self) -> impl Iterator<Item = String> {
         let set_aside =

@@ -75,7 +75,8 @@ impl SolveArgs {
                 "kings have no --format columns, since a row may hold several; try cells",
             ));
         }
-        let problems = self.problem.load();
+        let problems: Vec<_> =
+            self.problem.load().into_iter().map(|one| one.of_first_rules("solve")).collect();
         if self.picture.is_some() && problems.len() > 1 {
             return Err(Failure::input(format!("--picture takes one board, not {}", problems.len())));
         }

@@ -1,6 +1,6 @@
 //! What several commands say alike.
 
-use queens::{Board, Rule};
+use queens::Board;
 use serde_json::{Value, json};
 
 use super::console::Console;
@@ -18,17 +18,22 @@ pub fn announce(console: &Console, args: &ProblemArgs, problems: &[Problem], met
 pub fn rule(args: &ProblemArgs, problems: &[Problem]) -> Option<String> {
     let boards = || problems.iter().filter_map(|problem| problem.board.as_ref().ok());
     let is_guess = args.rule.is_none() && boards().any(Board::is_empty);
-    Some(named_rule(boards().next()?.rule(), is_guess))
+    Some(named_rule(boards().next()?, is_guess))
 }
 
 /// `is_guess` tells that the rule was left to default on an empty board.
-pub fn named_rule(rule: Rule, is_guess: bool) -> String {
-    format!("rule {rule}{}", if is_guess { " (--rule classic gives chess queens)" } else { "" })
+pub fn named_rule(board: &Board, is_guess: bool) -> String {
+    match (board.rule(), board.stars()) {
+        (rule, 1) if is_guess => format!("rule {rule} (--rule classic gives chess queens)"),
+        (rule, 1) => format!("rule {rule}"),
+        (rule, stars) => format!("rule {rule} with {stars} stars"),
+    }
 }
 
 /// A JSON object with the keys that name a board, then those of `rest`.
 pub fn object(name: &str, board: &Board, rest: Value) -> Value {
-    joined([json!({ "name": name, "size": board.size(), "rule": board.rule().name() }), rest])
+    let stars = if board.stars() > 1 { json!({ "stars": board.stars() }) } else { json!({}) };
+    joined([json!({ "name": name, "size": board.size(), "rule": board.rule().name() }), stars, rest])
 }
 
 /// `1 conflict`, `2 conflicts`.

@@ -40,6 +40,7 @@ pub fn of(board: &Board) -> Vec<Constraint> {
     match board.rule() {
         Rule::Linkedin => one_in_each(board).chain([not_touching(board)]).collect(),
         Rule::Classic => one_in_each(board).chain(diagonals(board)).collect(),
+        Rule::Toroidal | Rule::Super => unimplemented!("not exported yet"),
         Rule::Kings => {
             let demand = Demand::Exactly(board.size(), board.cells().collect());
             vec![

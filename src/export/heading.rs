@@ -30,6 +30,7 @@ fn problem(board: &Board) -> String {
     let rule = match board.rule() {
         Rule::Linkedin => format!("One queen in each {lines}; no two touch, even at a corner."),
         Rule::Classic => format!("One queen in each {lines}; no two share a diagonal."),
+        Rule::Toroidal | Rule::Super => unimplemented!("not exported yet"),
         Rule::Kings => "No two kings touch, even at a corner.".to_owned(),
     };
     let title = board.title().map_or_else(String::new, |title| quoted(title) + "\n");

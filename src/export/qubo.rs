@@ -128,6 +128,7 @@ pub fn write(board: &Board, file: &str) -> String {
     let penalties = match board.rule() {
         Rule::Linkedin => "(S - 1)^2 for each place that needs one queen, and a product for two that touch",
         Rule::Classic => "(S - 1)^2 for each place that needs one queen, and S * (S - 1) for each diagonal",
+        Rule::Toroidal | Rule::Super => unimplemented!("not exported yet"),
         Rule::Kings => "(S - N)^2 for the N kings of the whole board, and a product for two that touch",
     };
     let script = format!(

@@ -65,7 +65,9 @@ impl Layout {
         let reach = match board.geometry().diagonals {
             Diagonals::Whole => MAX_SIZE,
             Diagonals::Touching => 1,
+            Diagonals::Wrapping => unimplemented!("deduction does not serve the torus yet"),
         };
+        assert!(board.stars() == 1 && !board.geometry().knight, "deduction does not serve this rule yet");
         let mut layout =
             Self { size: board.size(), families, reach, region_of, regions, attacks: Vec::new() };
         layout.attacks = board.cells().map(|queen| layout.trace_attacks(queen)).collect();

@@ -47,6 +47,10 @@ impl Counter {
         let (options, size, rule) = (&self.options, board.size(), board.rule());
         let (has_units, is_on_cpu) = (options.needs_units(), options.allows_cpu_alone());
         let complaint = match (options.method, options.depth) {
+            _ if board.stars() > 1 => "stars are not counted yet".to_owned(),
+            _ if matches!(rule, Rule::Toroidal | Rule::Super) => {
+                format!("the {rule} rule is not counted yet")
+            }
             (Method::Sweep, _) => "the sweep cannot be asked for; use auto".to_owned(),
             (method, depth)
                 if rule == Rule::Kings && (method != Method::Auto || depth.is_some() || !is_on_cpu) =>

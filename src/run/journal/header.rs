@@ -48,7 +48,10 @@ impl Header {
         let cells = |key: &str| -> Option<Vec<Cell>> {
             field(key)?.split(' ').filter(|word| *word != "none").map(|word| word.parse().ok()).collect()
         };
-        let rule = field("rule")?.parse().ok().filter(|&rule| rule != crate::Rule::Kings)?;
+        let rule = field("rule")?
+            .parse()
+            .ok()
+            .filter(|rule| matches!(rule, crate::Rule::Linkedin | crate::Rule::Classic))?;
         let labels = |row: &str| row.chars().map(String::from).collect();
         let mut board = match field("regions")? {
             "none" => Board::new(number("size")?, rule),
