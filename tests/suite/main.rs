@@ -15,6 +15,7 @@ mod picture;
 mod reading;
 mod reading_properties;
 mod reasons;
+mod rules;
 mod search;
 #[cfg(feature = "web")]
 mod serve;
