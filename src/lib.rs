@@ -47,7 +47,7 @@ pub mod solve;
 pub use board::{Attack, Board, Cell, Conflict, Flaw, MAX_SIZE, Rule};
 pub use engine::{Device, DeviceKind};
 pub use error::{Error, ErrorKind};
-pub use format::{Entry, MAX_FILE_BYTES, read_boards};
+pub use format::{BoardReader, Entry, MAX_FILE_BYTES, TextForm, read_boards, write_boards};
 pub use logic::Obstruction;
 pub use number::Count;
 pub use plan::Kernel;

@@ -1,6 +1,8 @@
 //! Boards from and to files.
 
 mod read;
-mod text;
+mod walls;
+mod write;
 
-pub use read::{Entry, MAX_FILE_BYTES, read_boards};
+pub use read::{BoardReader, Entry, MAX_FILE_BYTES, read_boards};
+pub use write::{TextForm, write_boards};

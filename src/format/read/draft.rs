@@ -1,5 +1,6 @@
 //! A board while the file may still say more about it.
 
+use super::BoardReader;
 use super::fault::{Fault, Place, Reading};
 use crate::board::{Board, Cell, Rule};
 
@@ -13,7 +14,10 @@ pub struct Draft {
     pub board: Reading<Board>,
     pub claimed: Option<Vec<Cell>>,
     pub notes: Vec<Fault>,
-    given: Vec<Cell>,
+    pub given: Vec<Cell>,
+    pub blocked: Vec<Cell>,
+    pub declared: Option<u64>,
+    pub stars: Option<usize>,
     /// Where its marks are, if it has had any.
     marked: Option<Place>,
     /// The rule that the file names.
@@ -28,8 +32,8 @@ impl From<Reading<Self>> for Draft {
 
 impl Draft {
     pub fn new(place: Place, board: Reading<Board>) -> Self {
-        let (title, claimed, notes, given, marked, rule) = Default::default();
-        Self { place, title, board, claimed, notes, given, marked, rule }
+        let (title, claimed, notes, given, marked, rule, blocked, declared, stars) = Default::default();
+        Self { place, title, board, claimed, notes, given, marked, rule, blocked, declared, stars }
     }
 
     /// A board with nothing on it.
@@ -52,8 +56,8 @@ impl Draft {
     /// Whether both are the same problem, whatever their labels.
     pub fn is_like(&self, other: &Self) -> bool {
         let (Ok(one), Ok(two)) = (&self.board, &other.board) else { return false };
-        (one.size, &one.regions, one.blocked, &self.given, &self.claimed)
-            == (two.size, &two.regions, two.blocked, &other.given, &other.claimed)
+        (one.size, &one.regions, &self.blocked, &self.given, &self.claimed)
+            == (two.size, &two.regions, &other.blocked, &other.given, &other.claimed)
     }
 
     /// Points all that it says at `place`.
@@ -73,7 +77,7 @@ impl Draft {
     pub fn mark(&mut self, place: Place, mut pieces: Vec<Cell>, blocked: Vec<Cell>) {
         let Ok(board) = &mut self.board else { return };
         self.marked = Some(place);
-        blocked.iter().for_each(|cell| board.blocked[cell.row] |= 1 << cell.column);
+        self.blocked.extend(blocked);
         pieces.sort_unstable();
         if pieces.len() < board.size {
             self.given.extend(pieces);
@@ -86,9 +90,12 @@ impl Draft {
     pub fn absorb(&mut self, chessboard: Self) {
         self.notes.extend(chessboard.notes);
         match chessboard.board {
-            Ok(board) => {
-                let blocked = board.cells().filter(|&cell| board.is_blocked(cell)).collect();
-                self.mark(chessboard.place, chessboard.claimed.unwrap_or(chessboard.given), blocked);
+            Ok(_) => {
+                self.mark(
+                    chessboard.place,
+                    chessboard.claimed.unwrap_or(chessboard.given),
+                    chessboard.blocked,
+                );
             }
             Err(fault) => self.refuse(fault),
         }
@@ -106,8 +113,7 @@ impl Draft {
     /// Refuses the board, which asks for `stars` in each region.
     pub fn refuse_stars(&mut self, place: Place, stars: usize) {
         let stars = if stars == 2 { "two".into() } else { stars.to_string() };
-        let cause =
-            format!("this asks for {stars} stars a region (Star Battle); only one a region can be counted");
+        let cause = format!("this speaks of {stars} stars a region; state that in a line such as `stars: 2`");
         self.refuse(place.fault(cause));
     }
 
@@ -115,18 +121,45 @@ impl Draft {
         self.rule.get_or_insert(rule);
     }
 
-    /// Puts the board under `rule`, with its title and its given pieces.
-    pub fn settle(&mut self, rule: Rule) {
+    /// Puts the board under its rule, with its stars, its title and its marks.
+    pub fn settle(&mut self, reader: &BoardReader) {
         self.notes.truncate(MAX_NOTES);
-        let Ok(board) = &mut self.board else { return self.notes.clear() };
-        if let Some(named) = self.rule.filter(|&named| named != rule) {
-            self.notes.push(self.place.fault(format!("the file names the {named} rule, but {rule} is used")));
+        if self.board.is_err() {
+            self.notes.clear();
+        } else if let Err(fault) = self.try_to_settle(reader) {
+            self.refuse(fault);
+        }
+    }
+
+    fn try_to_settle(&mut self, reader: &BoardReader) -> Reading<()> {
+        let (place, Ok(board)) = (self.place, &mut self.board) else { return Ok(()) };
+        let (rule, stars) =
+            (reader.rule.or(self.rule).unwrap_or_default(), reader.stars.or(self.stars).unwrap_or(1));
+        match self.rule.filter(|&named| named != rule) {
+            Some(named) if reader.overrules => {
+                self.notes.push(place.fault(format!("the file names the {named} rule, but {rule} is used")))
+            }
+            Some(named) => return Err(place.fault(format!("the file names the {named} rule, not {rule}"))),
+            None => {}
+        }
+        if let Some(stated) = self.stars.filter(|&stated| stated != stars) {
+            return Err(place.fault(format!("the file gives the stars as {stated}, not {stars}")));
         }
         (board.rule, board.title) = (rule, self.title.clone());
-        if rule == Rule::Kings && board.has_regions() {
-            self.refuse(self.place.fault("the kings rule takes no regions"));
-        } else if let Err(error) = self.given.iter().try_for_each(|&cell| board.give(cell)) {
-            self.refuse(self.marked.unwrap_or(self.place).fault(error.to_string()));
+        if !rule.has_groups() && board.has_regions() {
+            return Err(place.fault(format!("the {rule} rule takes no regions")));
         }
+        board.set_stars(stars).map_err(|error| place.fault(error.to_string()))?;
+        self.given.extend(
+            self.claimed
+                .take_if(|pieces| reader.marks_apart || pieces.len() < board.pieces())
+                .unwrap_or_default(),
+        );
+        if reader.marks_apart {
+            return Ok(());
+        }
+        let marked = self.blocked.drain(..).try_for_each(|cell| board.block(cell));
+        let marked = marked.and_then(|()| self.given.drain(..).try_for_each(|cell| board.give(cell)));
+        marked.map_err(|error| self.marked.unwrap_or(place).fault(error.to_string()))
     }
 }

@@ -14,6 +14,7 @@ pub enum Key {
     Size,
     Stars,
     Rule,
+    Declared,
     Other,
 }
 
@@ -32,6 +33,7 @@ impl Key {
             "name" | "title" => Self::Title,
             "n" | "size" | "gridsize" | "boardsize" => Self::Size,
             "star" | "stars" | "starcount" | "numstars" | "nstars" | "numberofstars" => Self::Stars,
+            "solutionscount" | "solutioncount" => Self::Declared,
             "rule" => Self::Rule,
             "block" | "blocks" => Self::Marks(Role::Blocked),
             "queen" | "queens" | "kings" | "pieces" | "marks" | "hints" | "clues" => {

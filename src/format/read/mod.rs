@@ -56,6 +56,36 @@ pub struct Entry {
     pub claimed: Option<Vec<Cell>>,
     /// What the reader had to assume or leave out, for the user to see.
     pub notes: Vec<String>,
+    /// The number of solutions that the file states.
+    pub declared: Option<u64>,
+    /// With [`BoardReader::marks_apart`], the pieces marked, even if they attack each other. Else empty.
+    pub pieces: Vec<Cell>,
+    /// With [`BoardReader::marks_apart`], the cells marked as blocked. Else empty.
+    pub crosses: Vec<Cell>,
+}
+
+/// Reads files that may state their own rule and stars.
+///
+/// ```
+/// use queens::{BoardReader, Rule};
+///
+/// let mut reader = BoardReader::default();
+/// let file = b"rule: classic\nsize: 8\n";
+/// assert_eq!(reader.read("eight.txt", file)[0].board.as_ref().unwrap().rule(), Rule::Classic);
+/// reader.rule = Some(Rule::Kings);
+/// assert!(reader.read("eight.txt", file)[0].board.is_err());
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct BoardReader {
+    /// The rule wanted; a board that states another is bad. `None` takes the board's own, else the default.
+    pub rule: Option<Rule>,
+    /// The stars wanted; a board that states others is bad. `None` takes the board's own, else one.
+    pub stars: Option<usize>,
+    /// Leaves the boards bare, and puts a player's marks in [`Entry::pieces`] and [`Entry::crosses`].
+    pub marks_apart: bool,
+    /// `rule` holds even for a board that states another, which gets a note.
+    overrules: bool,
 }
 
 /// Reads every board in `bytes`, which came from the file called `source`. The result is never empty.
@@ -68,28 +98,49 @@ pub struct Entry {
 /// assert_eq!(entries[0].board.as_ref().unwrap().labels(), ["A", "B", "C", "D"]);
 /// ```
 pub fn read_boards(source: &str, bytes: &[u8], rule: Rule) -> Vec<Entry> {
-    let refused = |cause: &str| {
-        let board = Err(Error::input(format!("{source}: {cause}")));
-        vec![Entry { name: source.to_owned(), board, claimed: None, notes: Vec::new() }]
-    };
-    let text = match decode::text(bytes) {
-        Ok(text) => records::in_brackets(&text).map_or(text, Into::into),
-        Err(cause) => return refused(&cause),
-    };
-    let drafts = match split::boards(&text) {
-        Ok(drafts) => drafts,
-        Err(cause) => return refused(&cause),
-    };
-    let mut lines = LineNumbers::new(&text);
-    drafts
-        .into_iter()
-        .enumerate()
-        .map(|(index, draft)| entry(source, index, draft, rule, &mut lines))
-        .collect()
+    BoardReader { rule: Some(rule), overrules: true, ..BoardReader::default() }.read(source, bytes)
 }
 
-fn entry(source: &str, index: usize, mut draft: Draft, rule: Rule, lines: &mut LineNumbers) -> Entry {
-    draft.settle(rule);
+impl BoardReader {
+    /// Reads every board in `bytes`, which came from the file called `source`. The result is never empty.
+    pub fn read(&self, source: &str, bytes: &[u8]) -> Vec<Entry> {
+        let refused = |cause: &str| {
+            let board = Err(Error::input(format!("{source}: {cause}")));
+            vec![Entry {
+                name: source.to_owned(),
+                board,
+                claimed: None,
+                notes: Vec::new(),
+                declared: None,
+                pieces: Vec::new(),
+                crosses: Vec::new(),
+            }]
+        };
+        let text = match decode::text(bytes) {
+            Ok(text) => records::in_brackets(&text).map_or(text, Into::into),
+            Err(cause) => return refused(&cause),
+        };
+        let drafts = match split::boards(&text) {
+            Ok(drafts) => drafts,
+            Err(cause) => return refused(&cause),
+        };
+        let mut lines = LineNumbers::new(&text);
+        drafts
+            .into_iter()
+            .enumerate()
+            .map(|(index, draft)| entry(source, index, draft, self, &mut lines))
+            .collect()
+    }
+}
+
+fn entry(
+    source: &str,
+    index: usize,
+    mut draft: Draft,
+    reader: &BoardReader,
+    lines: &mut LineNumbers,
+) -> Entry {
+    draft.settle(reader);
     let board = draft.board.map_err(|fault| {
         let title = draft.title.as_ref().map(|title| format!(" ({})", shown(title))).unwrap_or_default();
         Error::input(format!("{source}, line {}{title}: {}", lines.at(fault.place), fault.cause))
@@ -103,10 +154,23 @@ fn entry(source: &str, index: usize, mut draft: Draft, rule: Rule, lines: &mut L
         .iter()
         .map(|note| format!("{source}, line {}: {}", lines.at(note.place), note.cause))
         .collect();
-    Entry { name, claimed: draft.claimed.filter(|_| board.is_ok()), board, notes }
+    Entry {
+        name,
+        claimed: draft.claimed.filter(|_| board.is_ok()),
+        board,
+        notes,
+        declared: draft.declared,
+        pieces: draft.given,
+        crosses: draft.blocked,
+    }
 }
 
 /// Whether a grid with this first column could pass for a smaller one with row numbers.
 pub(super) fn may_be_row_numbers(first_column: &[&str]) -> bool {
     first_column.len() > readings::TELLING_SIZE && sheet::counts(&first_column[1..])
+}
+
+/// Whether a spreadsheet would run this cell, or it looks like one that is guarded by a `'` against that.
+pub(super) fn is_formula(cell: &str) -> bool {
+    cell.trim_start_matches(['\'', ' ']).starts_with(['=', '+', '-', '@'])
 }

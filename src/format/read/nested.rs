@@ -243,7 +243,7 @@ fn stars_asked(key: &str, value: Value) -> Option<usize> {
 
 /// Tells the boards found in `object` what its other keys say. Only stars and the rule hold for several.
 fn describe(object: Value, boards: &mut [Draft], has_own: bool) {
-    let (mut stars, mut rule) = (None, None);
+    let (mut stars, mut stated, mut rule) = (None, None, None);
     let is_single = has_own || boards.len() == 1;
     let Some(first) = boards.first_mut() else { return };
     for (key, value) in object.members() {
@@ -254,9 +254,11 @@ fn describe(object: Value, boards: &mut [Draft], has_own: bool) {
             settings.chain([(key.clone(), value)]).filter_map(|(key, value)| stars_asked(&key, value));
         stars = stars.or_else(|| Some((place, asked.next()?)));
         match meaning {
+            Key::Stars if number(&text).is_some() => stated = number(&text),
             Key::Rule => rule = text.parse().ok(),
             _ if !is_single || text == "null" => {}
             Key::Title if !text.is_empty() => drop(first.title.get_or_insert_with(|| text.into_owned())),
+            Key::Declared => first.declared = text.parse().ok(),
             Key::Size => {
                 number(&text).into_iter().for_each(|size| first.require_size(place, size));
             }
@@ -275,7 +277,11 @@ fn describe(object: Value, boards: &mut [Draft], has_own: bool) {
         }
     }
     for board in boards {
-        stars.into_iter().for_each(|(place, stars)| board.refuse_stars(place, stars));
+        board.stars = board.stars.or(stated);
+        stars
+            .into_iter()
+            .filter(|_| stated.is_none())
+            .for_each(|(place, stars)| board.refuse_stars(place, stars));
         rule.into_iter().for_each(|rule| board.name_rule(rule));
     }
 }

@@ -33,6 +33,7 @@ pub struct Preface<'a> {
     /// A line that states the size: its text, the rows and the columns.
     pub size: Option<(&'a str, [usize; 2])>,
     rule: Option<Rule>,
+    stated_stars: Option<usize>,
     pub markings: Vec<(Role, Place, Marking)>,
     /// The first line that is part of nothing, and how many there are.
     strays: Option<(&'a str, usize)>,
@@ -70,7 +71,7 @@ impl<'a> Preface<'a> {
             (Key::Regions, _) if matches!(value, "" | "|") => self.announces_regions = true,
             (Key::Grid | Key::Regions, _) if !value.contains(char::is_alphanumeric) => {}
             (Key::Stars, _) if number(value).is_some() => {
-                self.stars = number(value).filter(|&stars| stars != 1).map(|stars| (Place::of(line), stars));
+                (self.stars, self.stated_stars) = (None, number(value));
             }
             (Key::Rule, _) if value.parse::<Rule>().is_ok() => self.rule = value.parse().ok(),
             (Key::Marks(role), _)
@@ -161,6 +162,7 @@ impl<'a> Preface<'a> {
 
     /// Tells the board what was said of it. `ordinal` is its number in the file, from 1.
     pub fn apply(mut self, draft: &mut Draft, ordinal: usize) {
+        draft.stars = draft.stars.or(self.stated_stars);
         if let Some((place, stars)) = self.stars {
             draft.refuse_stars(place, stars);
         }

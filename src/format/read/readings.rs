@@ -104,6 +104,13 @@ pub fn rows<'a>(lines: &[&'a str]) -> Vec<Row<'a>> {
 
 /// Reads one line as a whole board, perhaps after its name.
 pub fn of_line(line: &str) -> Reading<Draft> {
+    if let [stars @ b'1'..=b'9', b'*', ..] = line.as_bytes()
+        && line.contains(',')
+        && let Ok(mut draft) = of_unnamed_line(&line[2..])
+    {
+        draft.stars = Some(usize::from(stars - b'0'));
+        return Ok(draft);
+    }
     of_unnamed_line(line).or_else(|fault| {
         let named = |sign| {
             let (name, board) = if sign == ' ' { line.rsplit_once(sign) } else { line.split_once(sign) }?;
