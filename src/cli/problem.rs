@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use queens::{Board, Cell, Entry, MAX_SIZE, Rule, Stop, read_boards};
+use queens::{Board, BoardReader, Cell, Entry, MAX_SIZE, Rule, Stop};
 
 use super::files;
 use super::status::{Failure, Outcome};
@@ -98,8 +98,9 @@ impl ProblemArgs {
             let file = Some(path.to_string_lossy()).filter(|file| file != "-" && !name.starts_with(&**file));
             Problem { file: file.map(String::from), name, board, claimed, notes }
         };
-        let entries =
-            |bytes: Vec<u8>| read_boards(&path.to_string_lossy(), &bytes, self.rule.unwrap_or_default());
+        let mut reader = BoardReader::default();
+        (reader.rule, reader.stars) = (self.rule, self.stars);
+        let entries = |bytes: Vec<u8>| reader.read(&path.to_string_lossy(), &bytes);
         match files::read(path).map(entries) {
             Ok(entries) => entries.into_iter().map(problem).collect(),
             Err(error) => vec![Problem::unread(path, error)],
@@ -107,15 +108,7 @@ impl ProblemArgs {
     }
 
     fn marked(&self, mut board: Board) -> Outcome<Board> {
-        match (self.stars, board.stars()) {
-            (Some(stars), 1) => board.set_stars(stars)?,
-            (Some(stars), stated) if stars != stated => {
-                return Err(Failure::input(format!(
-                    "the file says {stated} stars, and --stars says {stars}"
-                )));
-            }
-            _ => {}
-        }
+        self.stars.into_iter().try_for_each(|stars| board.set_stars(stars))?;
         self.block.iter().try_for_each(|&cell| board.block(cell))?;
         self.queen.iter().try_for_each(|&cell| board.give(cell))?;
         Ok(board)

@@ -1,6 +1,6 @@
 //! What several commands say alike.
 
-use queens::Board;
+use queens::{Board, Rule};
 use serde_json::{Value, json};
 
 use super::console::Console;
@@ -17,7 +17,8 @@ pub fn announce(console: &Console, args: &ProblemArgs, problems: &[Problem], met
 /// Names the rule, with a hint where it may not be the one meant. Nothing if no board is good.
 pub fn rule(args: &ProblemArgs, problems: &[Problem]) -> Option<String> {
     let boards = || problems.iter().filter_map(|problem| problem.board.as_ref().ok());
-    let is_guess = args.rule.is_none() && boards().any(Board::is_empty);
+    let is_guess =
+        args.rule.is_none() && boards().any(|board| board.is_empty() && board.rule() == Rule::default());
     Some(named_rule(boards().next()?, is_guess))
 }
 
