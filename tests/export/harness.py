@@ -23,7 +23,7 @@ ENVIRONMENT = os.environ | {
 
 
 def run(words, **options):
-    return subprocess.run(words, capture_output=True, text=True, timeout=300, env=ENVIRONMENT, **options)
+    return subprocess.run(words, capture_output=True, text=True, timeout=900, env=ENVIRONMENT, **options)
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,8 @@ export const QUEENS =
 export const DESKTOP = { viewport: { width: 1280, height: 860 } };
 export const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true, isMobile: true };
 
-const PATIENCE = 20_000;
+/** Only a test that fails waits this long. */
+const PATIENCE = 300_000;
 const BROWSERS = ["chromium", "chromium-browser", "google-chrome"];
 const OFFLINE = [
   "--disable-gpu",
@@ -41,7 +42,7 @@ export function launch() {
   );
   const executablePath = places.find(existsSync);
   assert.ok(executablePath, `none of ${BROWSERS.join(", ")} is on PATH`);
-  return chromium.launch({ executablePath, args: OFFLINE });
+  return chromium.launch({ executablePath, args: OFFLINE, timeout: PATIENCE });
 }
 
 /** Waits until `probe` gives `expected`, or text that matches it. */

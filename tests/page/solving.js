@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { until } from "./harness.js";
 import { scenario } from "./scenario.js";
 
-const NO_TIME = ["--max-time", "1us"];
+const NO_TIME = ["--max-time", "1ns"];
 
 scenario("Solve pages through every solution once", "#size=6&rule=classic", async (user) => {
   const seen = [];

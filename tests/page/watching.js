@@ -38,14 +38,20 @@ scenario(
   },
 );
 
+// The first solution of this board is days of playing away, so it cannot pause by itself.
+scenario("playing can be paused", "#size=32&rule=classic", async (user) => {
+  await watch(user);
+  await user.press("Play");
+  await user.sees("#step-number", /^Step [1-9]/);
+  await user.press("Pause");
+  await user.sees("#play", "Play");
+});
+
 scenario(
   "playing pauses at each solution, and ends with the search",
   "#size=4&rule=classic",
   async (user, { page }) => {
     await watch(user);
-    await user.press("Play");
-    await user.sees("#step-number", /^Step [1-9]/);
-    await user.press("Pause");
     await user.choose("Steps a second", "1000");
     for (const solution of ["1,2 2,4 3,1 4,3", "1,3 2,1 3,4 4,2"]) {
       await user.press("Play");

@@ -1,27 +1,27 @@
 # shellcheck shell=bash
-# Shards under GNU parallel, then `queens slurm` against a real Slurm of one node.
-need_command parallel parallel
-need_binary
-
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-grep -m1 '^parallel ' docs/clusters.md >"$scratch/one-liner"
-ln -s "$QUEENS" "$scratch/queens"
-total=$(cd "$scratch" && PATH=$scratch:$PATH PARALLEL_HOME=$scratch bash one-liner 2>"$scratch/log" | tail -n 1) ||
-    cat "$scratch/log" >&2
-if [[ $total != 14772512 ]]; then
-    echo "tests/run: the GNU parallel line of docs/clusters.md gave '$total'" >&2
-    exit 1
-fi
+# `queens slurm` against a real Slurm of one node.
 
 # The cluster sees no network but its own, and its daemons end with the first process of its namespace.
 isolated=(unshare --net --uts --pid --fork --kill-child --mount-proc)
 ((EUID == 0)) || isolated=(sudo --non-interactive "${isolated[@]}")
-if ! reason=$("${isolated[@]}" true 2>&1); then
-    echo "tests/run: ********** SLURM WAS NOT TESTED **********" >&2
-    echo "tests/run: it needs Linux, and root or sudo to make namespaces: $reason" >&2
-    [[ ${QUEENS_REQUIRE_SLURM:-} != 1 ]] || exit 1
-    exit 0
-fi
-need slurmctld slurmd slurm-client munge iproute2 procps
-"${isolated[@]}" bash tests/slurm/scenario.sh "$QUEENS"
+
+build() {
+    build_binary
+}
+
+install() {
+    if "${isolated[@]}" true 2>/dev/null; then
+        need slurmctld slurmd slurm-client munge hostname iproute2 procps
+    fi
+}
+
+check() {
+    if ! "${isolated[@]}" true; then
+        echo "tests/run: Slurm needs Linux, and root or sudo to make namespaces" >&2
+        [[ ${QUEENS_REQUIRE_SLURM:-} != 1 ]] || return 1
+        return "$NOT_TESTED"
+    fi
+    # The jobs inherit this environment, and nothing of the caller's.
+    "${isolated[@]}" env --default-signal --ignore-environment PATH=/usr/sbin:/usr/bin:/sbin:/bin LC_ALL=C \
+        ${QUEENS_VECTORS:+"QUEENS_VECTORS=$QUEENS_VECTORS"} bash tests/slurm/scenario.sh "$QUEENS"
+}

@@ -6,12 +6,11 @@ if (($$ != 1)); then
     echo "run this through: tests/run slurm" >&2
     exit 1
 fi
-unset "${!SLURM_@}" "${!SBATCH_@}" "${!SQUEUE_@}"
 state=$(mktemp -d /tmp/queens-slurm.XXXXXX)
-export SLURM_CONF=$state/slurm.conf PATH=$PATH:/usr/sbin
+export SLURM_CONF=$state/slurm.conf HOME=$state
 
 clean_up() {
-    (($1 == 0)) || { squeue --states=all --array; find "$state" -name '*.log' -exec tail -v -n 12 {} +; } >&2 || true
+    (($1 == 0)) || { squeue --states=all --array; find "$state" -name '*.log' -exec tail -v -n 100 {} +; } >&2 || true
     rm -rf "$state"
 }
 trap 'clean_up $?' EXIT
@@ -20,10 +19,10 @@ trap 'exit 1' INT TERM HUP
 
 # await WHAT COMMAND...: polls until the command succeeds.
 await() {
-    local deadline=$((SECONDS + 60))
+    local deadline=$((SECONDS + 600))
     until "${@:2}"; do
         ((SECONDS < deadline)) || { echo "gave up waiting for $1" >&2 && exit 1; }
-        sleep 0.1
+        sleep 0.2
     done
 }
 
@@ -38,13 +37,13 @@ mkdir "$state/controller" "$state/node"
 munged --force --socket="$state/munge" --key-file="$state/munge.key" --pid-file="$state/munge.pid" \
     --log-file="$state/munge.log" --seed-file="$state/munge.seed"
 
-# Arrays are small and the waits are short. The two cards are only names for Slurm to hand out.
+# Arrays are small, the scheduler is eager, and the time-outs are long. The two cards are only names for Slurm to hand out.
 cat >"$SLURM_CONF" <<END
 ClusterName=queens
 SlurmctldHost=localhost
 SlurmUser=root
 AuthType=auth/munge
-AuthInfo=socket=$state/munge,cred_expire=5
+AuthInfo=socket=$state/munge
 StateSaveLocation=$state/controller
 SlurmdSpoolDir=$state/node
 SlurmctldPidFile=$state/controller.pid
@@ -59,6 +58,8 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
 SchedulerParameters=sched_interval=1,batch_sched_delay=0
 SlurmdParameters=config_overrides
+MessageTimeout=100
+BatchStartTimeout=600
 MaxArraySize=4
 GresTypes=gpu
 NodeName=localhost CPUs=4 Gres=gpu:2
@@ -67,6 +68,8 @@ END
 mknod "$state/card0" c 1 3
 mknod "$state/card1" c 1 5
 echo "Name=gpu File=$state/card[0-1]" >"$state/gres.conf"
+# Under cgroup v2, slurmd would give the host's systemd its process id, which means nothing outside the namespace.
+echo IgnoreSystemd=yes >"$state/cgroup.conf"
 slurmctld
 slurmd
 

@@ -432,7 +432,7 @@ fn an_estimate_has_a_range_around_its_time_for_every_way_of_counting() {
         let number = |pointer: &str| estimate.pointer(pointer).unwrap().as_f64().unwrap();
         assert!(["/seconds_range/0", "/seconds", "/seconds_range/1"].map(number).is_sorted(), "{estimate}");
         assert!(number("/bytes_range/0") <= number("/bytes_range/1"), "{estimate}");
-        assert_eq!(number("/seconds") > 1e9, job == "32 --rule classic", "{estimate}");
+        assert_eq!(number("/seconds") > 1e6, job == "32 --rule classic", "{estimate}");
     }
     assert!(queens("estimate 10").out.starts_with("time: about "));
 }

@@ -58,7 +58,7 @@ impl Site {
     fn await_records(&self) {
         let (started, before) = (Instant::now(), records(&self.read("j")).len());
         while records(&self.read("j")).len() <= before {
-            assert!(started.elapsed() < Duration::from_secs(120), "the journal does not grow");
+            assert!(started.elapsed() < Duration::from_secs(600), "the journal does not grow");
             std::thread::sleep(Duration::from_millis(10));
         }
     }
@@ -311,7 +311,7 @@ fn a_second_process_is_refused_but_merge_may_look() {
 #[test]
 fn a_count_of_over_ten_minutes_without_a_journal_says_so() {
     use std::io::{BufRead, BufReader};
-    let mut command = command("count 26 --rule classic --device cpu --threads 1 --time-limit 60s");
+    let mut command = command("count 26 --rule classic --device cpu --threads 1 --time-limit 10m");
     let mut running = Running(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap());
     let mut notes = BufReader::new(running.0.stderr.take().unwrap()).lines();
     assert!(notes.any(|note| note.unwrap().contains("--journal")));

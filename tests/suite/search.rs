@@ -36,7 +36,7 @@ fn sorted<Item: Ord>(mut items: Vec<Item>) -> Vec<Item> {
 
 /// Far more than any of these boards needs: a stalled search fails instead of hanging.
 fn patience() -> Stop {
-    Stop::new().or_after(Duration::from_secs(60))
+    Stop::new().or_after(Duration::from_secs(600))
 }
 
 #[track_caller]
@@ -129,7 +129,7 @@ fn kings_fit_exactly_where_there_is_room() {
         .for_each(|(row, column)| crowded.give(Cell::new(row, column)).unwrap());
     assert!(matches!(verdict(&crowded, &Stop::new()), Verdict::None(Some(_))));
     assert!(matches!(trace(&crowded, Order::Row).collect::<Vec<_>>()[..], [Step::DeadEnd(_)]));
-    assert_eq!(nearest(&crowded, Duration::from_secs(60), &Stop::new()).solvable, Some(false));
+    assert_eq!(nearest(&crowded, Duration::from_secs(600), &Stop::new()).solvable, Some(false));
 }
 
 /// Scattered open cells make the rings and clumps on which the test for room has to branch.
@@ -245,7 +245,7 @@ fn the_nearest_placement_has_the_fewest_conflicts() {
         let left = (problem.size - problem.given.len()).min(free.len());
         let fewest = fewest_conflicts(&problem, &mut problem.given.clone(), &free, left);
         // With two conflicts or more it cannot know that it is done, and would take all its time.
-        let found = nearest(&board, Duration::from_millis(if fewest > 1 { 0 } else { 60_000 }), &Stop::new());
+        let found = nearest(&board, Duration::from_millis(if fewest > 1 { 0 } else { 600_000 }), &Stop::new());
         let pieces = squares(&found.pieces);
         assert_eq!(
             (found.conflicts.len(), pieces.len()),

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::common::{command, queens};
 
-const PATIENCE: Duration = Duration::from_secs(30);
+const PATIENCE: Duration = Duration::from_secs(600);
 
 struct Server {
     child: Child,

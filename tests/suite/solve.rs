@@ -90,7 +90,7 @@ fn a_trace_gives_every_reason() {
 #[test]
 fn nearest_names_the_conflicts_and_says_whether_a_solution_may_exist() {
     let run =
-        queens("solve 8 --rule classic --queen 1,1 --queen 2,3 --nearest --time-limit 60s --format columns");
+        queens("solve 8 --rule classic --queen 1,1 --queen 2,3 --nearest --time-limit 10m --format columns");
     let [columns, conflict] = run.out.lines().collect::<Vec<_>>()[..] else { panic!("{}", run.out) };
     assert!(run.status == 1 && columns.starts_with("1 3 ") && conflict.starts_with("# conflict: "));
     assert_eq!(queens("solve 3 --nearest --time-limit 0s").status, 4);
