@@ -1,63 +1,24 @@
 //! `queens slurm`.
 
+mod args;
+mod definition;
 mod folder;
 mod scheduler;
 mod script;
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
 use std::path::PathBuf;
-use std::time::Duration;
 
-use clap::{Args, value_parser};
 use queens::{Board, Counter, DeviceChoice, ErrorKind, Stop};
 
 use super::console::Console;
-use super::counting::{CountingArgs, VerifyArg};
 use super::merge::as_ranges;
-use super::problem::ProblemArgs;
 use super::status::{Failure, Outcome, Status};
 use super::wording;
-use folder::{Folder, Job, Standing};
+pub use args::SlurmArgs;
+use definition::Definition;
+use folder::{Folder, Standing, Submission};
 use scheduler::Queued;
-
-const EXAMPLES: &str = "Examples:
-  queens slurm 24 --rule classic --shards 64 --dir q24 -- --gpus=1 --time=4:00:00
-  queens slurm level.txt --shards 8 --dir level -- --cpus-per-task=16 --account=games";
-
-/// No plan has more units than this.
-const MOST_SHARDS: i64 = 1 << 20;
-
-#[derive(Args)]
-#[command(after_help = EXAMPLES)]
-#[command(mut_arg("device", |arg| arg.help("auto, gpu, hardware, software, cpu or all, of what a task is given")))]
-#[command(mut_arg("threads", |arg| arg.help("CPU threads; by default those that a task is given")))]
-pub struct SlurmArgs {
-    #[command(flatten)]
-    problem: ProblemArgs,
-    /// Cut the count into this many even shares
-    #[arg(long, value_name = "K", value_parser = value_parser!(u32).range(1..=MOST_SHARDS))]
-    shards: u32,
-    /// A folder that every node sees, for the scripts, journals, logs and total
-    #[arg(long)]
-    dir: PathBuf,
-    /// Run at most this many tasks at once
-    #[arg(long, value_name = "TASKS", value_parser = value_parser!(u32).range(1..))]
-    at_once: Option<u32>,
-    #[command(flatten)]
-    counting: CountingArgs,
-    #[command(flatten)]
-    verify: VerifyArg,
-    /// A task goes back into the queue after so long on one shard
-    #[arg(long, value_name = "DURATION", value_parser = humantime::parse_duration)]
-    time_limit: Option<Duration>,
-    /// Only write the scripts, and print the path of the array's
-    #[arg(long)]
-    dry_run: bool,
-    /// Passed to sbatch, such as --partition=gpu
-    #[arg(last = true, value_name = "SBATCH-OPTION")]
-    sbatch: Vec<OsString>,
-}
 
 impl SlurmArgs {
     pub fn run(self, console: &Console) -> Outcome {
@@ -65,14 +26,14 @@ impl SlurmArgs {
         problem.notes_without_claim().for_each(|note| console.note(note));
         let board = problem.board.clone()?;
         self.check(&board)?;
-        let definition = script::Definition::new(&self, &board)?;
+        let definition = Definition::new(&self, &board)?;
         let folder = Folder::open(&self.dir, &definition)?;
         let rule = wording::rule(&self.problem, &[problem]).unwrap_or_default();
         console
             .note(format!("{rule}, method {}, on what each task is given", self.counting.options().method));
 
         // The queue is read before the journals, so that a task which ends in between is seen in one of them.
-        let queued = if self.dry_run { Vec::new() } else { scheduler::queued(&folder.jobs()?)? };
+        let queued = if self.dry_run { Vec::new() } else { scheduler::queued(&folder.job_ids()?)? };
         let Standing { unfinished, total } = folder.standing(self.shards, self.verify.verify.is_some())?;
         if let Some(total) = total {
             console.note(format!(
@@ -139,12 +100,11 @@ impl SlurmArgs {
         if !tasks.is_empty() {
             let id =
                 scheduler::submit(folder.path(), folder::COUNT_SCRIPT, folder::COUNT_LOG, &self.sbatch, &[])?;
-            folder.record(Job::Count(id))?;
+            folder.record(Submission::Count(id))?;
             arrays.insert(id);
             console.note(format!("job {id} runs tasks {}", as_ranges(tasks)));
         }
-        let is_merge_queued =
-            matches!(folder.jobs()?.last(), Some(&Job::Merge(id)) if queued.iter().any(|it| it.job == id));
+        let is_merge_queued = matches!(folder.submissions()?.last(), Some(&Submission::Merge(id)) if queued.iter().any(|it| it.job == id));
         let arrays = Vec::from_iter(arrays);
         if !is_merge_queued {
             let id = scheduler::submit(
@@ -154,7 +114,7 @@ impl SlurmArgs {
                 &self.sbatch,
                 &arrays,
             )?;
-            folder.record(Job::Merge(id))?;
+            folder.record(Submission::Merge(id))?;
             console.note(format!("job {id} will then write {}", self.dir.join(folder::TOTAL).display()));
         }
         Ok(*arrays.last().expect("an unfinished shard's task was queued, or has been submitted"))

@@ -245,7 +245,8 @@ fn the_nearest_placement_has_the_fewest_conflicts() {
         let left = (problem.size - problem.given.len()).min(free.len());
         let fewest = fewest_conflicts(&problem, &mut problem.given.clone(), &free, left);
         // With two conflicts or more it cannot know that it is done, and would take all its time.
-        let found = nearest(&board, Duration::from_millis(if fewest > 1 { 0 } else { 600_000 }), &Stop::new());
+        let found =
+            nearest(&board, Duration::from_millis(if fewest > 1 { 0 } else { 600_000 }), &Stop::new());
         let pieces = squares(&found.pieces);
         assert_eq!(
             (found.conflicts.len(), pieces.len()),

@@ -230,6 +230,34 @@ fn a_task_takes_the_cards_that_it_was_given_and_no_others() {
     assert_eq!(devices("gpu", &[("CUDA_VISIBLE_DEVICES", "MIG-1")]), "status 5");
     assert_eq!(devices("gpu", &[("ROCR_VISIBLE_DEVICES", "5"), ("NO_NVIDIA", "1")]), "0000:0c:00.0");
     assert_eq!(devices("gpu", &[("ROCR_VISIBLE_DEVICES", "0,1"), ("NO_NVIDIA", "1")]), "status 5");
+    for intel in [("ZE_AFFINITY_MASK", "2"), ("ZE_AFFINITY_MASK", "1.0,1.1"), ("SLURM_GPUS_ON_NODE", "1")] {
+        assert_eq!(devices("auto", &[intel]), "0000:0c:00.0");
+        assert_eq!(devices("auto", &[intel, ("CUDA_VISIBLE_DEVICES", "NoDevFiles")]), "0000:0c:00.0");
+    }
+    assert_eq!(devices("auto", &[("ZE_AFFINITY_MASK", "0,1")]), "status 5");
+    assert_eq!(devices("auto", &[("SLURM_GPUS_ON_NODE", "0")]), "cpu");
+}
+
+#[test]
+fn a_card_without_an_address_goes_by_its_index_and_one_without_a_driver_names_the_cure() {
+    let task = |listing: &str| {
+        let site = Site::new();
+        site.slurm("8 --shards 1").prints(1);
+        site.replace_program(&format!("[ $1 = count ] || printf '{listing}'"));
+        let ran = site.script("count.sh", &[("SLURM_ARRAY_TASK_ID", "1"), ("SLURM_GPUS_ON_NODE", "2")]);
+        (ran, site.calls("stand-in count").concat())
+    };
+    assert!(task(r"1\tCard\tgpu\n2\tCard\tgpu\n3\tChip\tcpu\n").1.contains(" --device=1 --device=2 "));
+    task(r"1\tllvmpipe\tsoftware\n2\tChip\tcpu\n").0.refuses(5, "mesa-vulkan-drivers");
+}
+
+#[test]
+fn the_list_of_jobs_is_not_opened_again_while_it_is_locked() {
+    let site = Site::new();
+    // As under a mandatory lock, opening it by name fails from here on.
+    site.install("scontrol", r#"cd "$SITE/count" && mv slurm-jobs.txt locked && mkdir slurm-jobs.txt"#);
+    site.slurm("8 --shards 2").prints(1);
+    assert_eq!(fs::read_to_string(site.folder.join("locked")).unwrap(), "count 1\nmerge 2\n");
 }
 
 #[test]
@@ -278,6 +306,7 @@ fn what_every_task_would_refuse_is_refused_before_it_is_submitted() {
         ("8 --shards 0", "--shards"),
         ("8 9 --shards 2", "one board"),
         ("8 --shards 2 --rule kings", "kings"),
+        ("8 --shards 2 --stars 2", "star"),
         ("8 --shards 2 --method split", "split is for the classic rule"),
         ("8 --shards 2 --method formula", "no units"),
         ("8 --shards 2 --depth 9", "the depth is from 0"),

@@ -5,29 +5,56 @@
 set -u
 cd "$folder" || exit 5
 task=${SLURM_ARRAY_JOB_ID:-}_$SLURM_ARRAY_TASK_ID
+address_pattern='[[:xdigit:]]{4}:[[:xdigit:]]{2}:[[:xdigit:]]{2}\.[0-7]'
 
 fail() {
     echo "error: $*" >&2
     exit 5
 }
 
-# Prints the PCI address of each card that this task was given, since Vulkan ignores Slurm's variables.
+# Prints the number of cards that this task was given. Each maker has a variable of its own, and Intel's may name
+# several parts of one card, as in 0.0,0.1.
+count_given_cards() {
+    local ids
+    for ids in "${CUDA_VISIBLE_DEVICES:-}" "${ROCR_VISIBLE_DEVICES:-}" "${ZE_AFFINITY_MASK:-}" "${GPU_DEVICE_ORDINAL:-}"; do
+        if [[ $ids && $ids != NoDevFiles ]]; then
+            tr , '\n' <<<"$ids" | cut -d. -f1 | sort -u | wc -l
+            return
+        fi
+    done
+    echo "${SLURM_GPUS_ON_NODE:-0}"
+}
+
+# Prints each card that the program sees: its PCI address, or its index if it has none.
+cards_in_sight() {
+    local index name kind
+    "$queens" devices | while IFS=$'\t' read -r index name kind _; do
+        [[ $kind != gpu ]] || grep -Eo "$address_pattern" <<<"$name" || echo "$index"
+    done
+}
+
+# Prints the cards that this task was given, as --device takes them, since Vulkan ignores Slurm's variables.
 given_cards() {
-    local ids id seen pattern='[[:xdigit:]]{4}:[[:xdigit:]]{2}:[[:xdigit:]]{2}\.[0-7]'
-    IFS=, read -ra ids <<<"${CUDA_VISIBLE_DEVICES:-${ROCR_VISIBLE_DEVICES:-${GPU_DEVICE_ORDINAL:-}}}"
-    [[ ${ids[0]:-NoDevFiles} != NoDevFiles ]] || return 0
-    if command -v nvidia-smi >/dev/null && nvidia-smi --list-gpus >/dev/null; then
+    local given id ids seen
+    given=$(($(count_given_cards)))
+    ((given > 0)) || return 0
+    IFS=, read -ra ids <<<"${CUDA_VISIBLE_DEVICES:-NoDevFiles}"
+    if [[ ${ids[0]} != NoDevFiles ]] && nvidia-smi --list-gpus &>/dev/null; then
         for id in "${ids[@]}"; do
-            nvidia-smi --id="$id" --query-gpu=pci.bus_id --format=csv,noheader | grep -Eo "$pattern" ||
+            nvidia-smi --id="$id" --query-gpu=pci.bus_id --format=csv,noheader | grep -Eo "$address_pattern" ||
                 fail "nvidia-smi gives no address for card $id"
         done
-    else
-        # Where the cluster hides other jobs' cards, or the job has them all, those in sight are the ones.
-        read -ra seen <<<"$("$queens" devices | grep $'\tgpu\t' | grep -Eo "$pattern" | xargs)"
-        ((${#seen[@]} == ${#ids[@]})) ||
-            fail "this task was given ${#ids[@]} of the cards and sees ${#seen[@]}, so it cannot tell which are its own"
-        printf '%s\n' "${seen[@]}"
+        return
     fi
+    # Where the cluster hides other jobs' cards, or the job has them all, those in sight are the ones.
+    read -ra seen <<<"$(cards_in_sight | xargs)"
+    ((${#seen[@]} > 0)) ||
+        fail "this task was given a card that has no Vulkan driver; install libvulkan1 on the node, with" \
+            "mesa-vulkan-drivers for AMD or Intel, or the graphics part of NVIDIA's driver; or use --device cpu"
+    ((${#seen[@]} == given)) ||
+        fail "this task was given $given of the cards and sees ${#seen[@]}, so it cannot tell which are its own;" \
+            "ask for all the cards of a node, or have ConstrainDevices=yes set in the cluster's cgroup.conf"
+    printf '%s\n' "${seen[@]}"
 }
 
 # Turns each wanted device into those that this task may use.

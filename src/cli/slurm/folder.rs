@@ -1,16 +1,15 @@
 //! The folder of a count on a cluster: what it is for, what has been submitted, and what is finished.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use queens::{Count, Counter, Event, Stop};
 
-use super::script::Definition;
+use super::definition::{BOARD, Definition};
 use crate::cli::merge::journals_in;
 use crate::cli::status::{Failure, Outcome};
 
-pub const BOARD: &str = "board.txt";
 pub const COUNT_SCRIPT: &str = "count.sh";
 pub const MERGE_SCRIPT: &str = "merge.sh";
 /// Slurm puts the task's number for `%a`.
@@ -23,7 +22,7 @@ const JOBS: &str = "slurm-jobs.txt";
 const LOGS: &str = "logs";
 
 #[derive(Clone, Copy)]
-pub enum Job {
+pub enum Submission {
     Count(u64),
     Merge(u64),
 }
@@ -58,13 +57,17 @@ impl Folder {
                 "{file}: `queens slurm` did not write this; use a new --dir"
             )));
         }
-        let jobs =
-            File::options().append(true).create(true).open(path.join(JOBS)).map_err(unwritable(path))?;
+        let jobs = File::options()
+            .read(true)
+            .append(true)
+            .create(true)
+            .open(path.join(JOBS))
+            .map_err(unwritable(path))?;
         if let Err(TryLockError::WouldBlock) = jobs.try_lock() {
             return Err(refusal("another `queens slurm` is using this folder"));
         }
         let folder = Self { path: path.canonicalize().map_err(unwritable(path))?, jobs };
-        if journals.is_empty() && folder.jobs()?.is_empty() {
+        if journals.is_empty() && folder.submissions()?.is_empty() {
             folder.write(DEFINITION, &definition.text)?;
         } else if let Some(difference) = definition.difference(&folder.read(DEFINITION)?) {
             return Err(refusal(&format!("this is the folder of another count ({difference})")));
@@ -80,19 +83,29 @@ impl Folder {
     }
 
     /// Every job submitted from here, the oldest first.
-    pub fn jobs(&self) -> Outcome<Vec<Job>> {
+    pub fn submissions(&self) -> Outcome<Vec<Submission>> {
         let job = |line: &str| match line.split_once(' ')? {
-            ("count", id) => id.parse().ok().map(Job::Count),
-            ("merge", id) => id.parse().ok().map(Job::Merge),
+            ("count", id) => id.parse().ok().map(Submission::Count),
+            ("merge", id) => id.parse().ok().map(Submission::Merge),
             _ => None,
         };
-        Ok(self.read(JOBS)?.lines().filter_map(job).collect())
+        // Where locks are mandatory, as on SMB, only the handle that holds the lock may read the file.
+        let text = (&self.jobs).rewind().and_then(|()| io::read_to_string(&self.jobs));
+        Ok(text.map_err(unreadable(&self.path.join(JOBS)))?.lines().filter_map(job).collect())
     }
 
-    pub fn record(&self, job: Job) -> Outcome<()> {
+    pub fn job_ids(&self) -> Outcome<Vec<u64>> {
+        Ok(self
+            .submissions()?
+            .into_iter()
+            .map(|(Submission::Count(id) | Submission::Merge(id))| id)
+            .collect())
+    }
+
+    pub fn record(&self, job: Submission) -> Outcome<()> {
         let line = match job {
-            Job::Count(id) => format!("count {id}\n"),
-            Job::Merge(id) => format!("merge {id}\n"),
+            Submission::Count(id) => format!("count {id}\n"),
+            Submission::Merge(id) => format!("merge {id}\n"),
         };
         (&self.jobs).write_all(line.as_bytes()).map_err(unwritable(&self.path.join(JOBS)))
     }
@@ -142,12 +155,16 @@ impl Folder {
 
     fn read(&self, name: &str) -> Outcome<String> {
         let path = self.path.join(name);
-        fs::read_to_string(&path).map_err(|error| Failure::input(format!("{}: {error}", path.display())))
+        fs::read_to_string(&path).map_err(unreadable(&path))
     }
 
     fn mark(&self, shard: u32) -> PathBuf {
         self.path.join(format!("{shard}.done"))
     }
+}
+
+fn unreadable(path: &Path) -> impl Fn(io::Error) -> Failure {
+    move |error| Failure::input(format!("{}: {error}", path.display()))
 }
 
 fn unwritable(path: &Path) -> impl Fn(io::Error) -> Failure {

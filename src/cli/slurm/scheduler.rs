@@ -5,7 +5,6 @@ use std::io;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use super::folder::Job;
 use crate::cli::status::{Failure, Outcome};
 
 /// Under Slurm's default `MaxArraySize`.
@@ -15,14 +14,16 @@ pub const USUAL_MOST_TASKS: u32 = 1000;
 const ENDED: [&str; 9] = ["BF", "CA", "CD", "DL", "F", "NF", "OOM", "PR", "TO"];
 
 /// Slurm's commands would obey these, or hand them to the tasks as if they named what a task was given.
-const MISLEADING_VARIABLES: [&str; 8] = [
+const MISLEADING_VARIABLES: [&str; 10] = [
     "SQUEUE_",
     "SBATCH_ARRAY_INX",
     "SBATCH_CLUSTERS",
     "SLURM_CLUSTERS",
     "SLURM_CPUS_ON_NODE",
+    "SLURM_GPUS_ON_NODE",
     "CUDA_VISIBLE_DEVICES",
     "ROCR_VISIBLE_DEVICES",
+    "ZE_AFFINITY_MASK",
     "GPU_DEVICE_ORDINAL",
 ];
 
@@ -62,11 +63,11 @@ pub fn most_tasks() -> Outcome<u32> {
 }
 
 /// What is left of `jobs` in the queue.
-pub fn queued(jobs: &[Job]) -> Outcome<Vec<Queued>> {
+pub fn queued(jobs: &[u64]) -> Outcome<Vec<Queued>> {
     if jobs.is_empty() {
         return Ok(Vec::new());
     }
-    let ids: Vec<String> = jobs.iter().map(|(Job::Count(id) | Job::Merge(id))| id.to_string()).collect();
+    let ids: Vec<String> = jobs.iter().map(u64::to_string).collect();
     let mut squeue = command("squeue");
     squeue.args(["--noheader", "--array", "--states=all", "--format=%F %K %t"]);
     let listing = match output(squeue.arg(format!("--jobs={}", ids.join(",")))) {

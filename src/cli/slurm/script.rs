@@ -3,63 +3,16 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use queens::{Board, Cell, DeviceChoice};
+use queens::DeviceChoice;
 
-use super::{SlurmArgs, folder};
+use super::args::SlurmArgs;
+use super::definition::{Definition, flags, texts};
+use super::folder;
 use crate::cli::merge::as_ranges;
 use crate::cli::status::{Failure, Outcome};
 
 /// Where a body's own heading ends. That heading is for ShellCheck.
 const BODY_MARK: &str = "\n\n";
-
-/// All that the shards of one count must agree in.
-pub struct Definition {
-    /// The regions, as a board file. Pieces and blocked cells are passed as options, since a file with a
-    /// piece in every row would read as a claimed solution.
-    pub board: Option<String>,
-    /// The arguments of `count`.
-    words: Vec<String>,
-    /// A line for each setting, to compare with what a folder was begun with.
-    pub text: String,
-}
-
-impl Definition {
-    pub fn new(args: &SlurmArgs, board: &Board) -> Outcome<Self> {
-        let size = board.size();
-        let regions: Vec<String> =
-            board.cells().filter_map(|cell| Some((board.region(cell)? + 1).to_string())).collect();
-        let rows: Vec<Vec<String>> = regions.chunks(size).map(<[String]>::to_vec).collect();
-        let file = (!rows.is_empty()).then(|| Board::with_regions(&rows, board.rule())).transpose()?;
-        let blocked: Vec<Cell> = board.cells().filter(|&cell| board.is_blocked(cell)).collect();
-        let options = [
-            ("rule", texts([board.rule()])),
-            ("queen", texts(board.given())),
-            ("block", texts(blocked)),
-            ("method", texts([args.counting.options().method])),
-            ("depth", texts(args.counting.depth)),
-            ("verify", texts(args.verify.verify)),
-        ];
-        let mut words = vec![if file.is_some() { folder::BOARD.to_owned() } else { size.to_string() }];
-        words.extend(options.iter().flat_map(|(name, values)| flags(name, values)));
-        let line = |(name, values): &(&str, Vec<String>)| {
-            format!("{name} {}\n", if values.is_empty() { "none".to_owned() } else { values.join(" ") })
-        };
-        let settings = [("size", texts([size])), ("regions", regions), ("shards", texts([args.shards]))];
-        let text = settings.iter().chain(&options).map(line).collect();
-        Ok(Self { board: file.map(|board| board.to_text(&[])), words, text })
-    }
-
-    /// How the text of an earlier definition differs, if it does.
-    pub fn difference(&self, earlier: &str) -> Option<String> {
-        const SHOWN: usize = 40;
-        let earlier = earlier.lines().chain(std::iter::repeat("nothing"));
-        let (now, then) = self.text.lines().zip(earlier).find(|(now, then)| now != then)?;
-        Some(match now.split_once(' ') {
-            Some((name, _)) if now.len().max(then.len()) > SHOWN => format!("the line `{name}` differs"),
-            _ => format!("{then}, not {now}"),
-        })
-    }
-}
 
 /// The script of the array. It runs `tasks`, out of `width` that share the shards.
 pub fn count(
@@ -112,14 +65,6 @@ fn script(
     let source = source.replace('\r', "");
     let (_, body) = source.split_once(BODY_MARK).expect("each body has a heading");
     Ok(format!("#!/usr/bin/env bash\n{directives}\n{variables}\n{body}"))
-}
-
-fn texts(values: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
-    values.into_iter().map(|value| value.to_string()).collect()
-}
-
-fn flags(name: &str, values: &[String]) -> Vec<String> {
-    values.iter().map(|value| format!("--{name}={value}")).collect()
 }
 
 fn list(words: &[String]) -> String {
