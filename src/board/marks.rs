@@ -9,8 +9,8 @@ impl Board {
         self.labels.iter().all(|label| matches!(label.len(), 1 | 2) && is_plain(label))
     }
 
-    /// Each region's label if all are short, else its number from 1.
-    pub(crate) fn region_marks(&self) -> Vec<String> {
+    /// A name of one or two letters or digits for each region: its label if all are such, else its number from 1.
+    pub fn region_marks(&self) -> Vec<String> {
         if self.has_short_labels() {
             self.labels.clone()
         } else {

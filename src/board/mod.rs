@@ -1,5 +1,6 @@
 //! What a problem is: size, rule, stars, regions, given and blocked cells.
 
+mod colour;
 mod geometry;
 mod group;
 mod judge;
@@ -30,6 +31,8 @@ pub struct Board {
     /// Each cell's region, row by row, numbered in the order of first appearance. Empty without regions.
     pub(crate) regions: Vec<u8>,
     pub(crate) labels: Vec<String>,
+    /// The colours set for the regions. Empty if none is.
+    colours: Vec<Option<[u8; 3]>>,
     given: Vec<Cell>,
     pub(crate) blocked: [u32; MAX_SIZE],
     pub(crate) title: Option<String>,
@@ -41,8 +44,18 @@ impl Board {
         if !(1..=MAX_SIZE).contains(&size) {
             return Err(Error::input(format!("a board's size is from 1 to {MAX_SIZE}, not {size}")));
         }
-        let (regions, labels, given) = Default::default();
-        Ok(Self { size, rule, stars: 1, regions, labels, given, blocked: [0; MAX_SIZE], title: None })
+        let (regions, labels, colours, given) = Default::default();
+        Ok(Self {
+            size,
+            rule,
+            stars: 1,
+            regions,
+            labels,
+            colours,
+            given,
+            blocked: [0; MAX_SIZE],
+            title: None,
+        })
     }
 
     /// A board with regions: a square grid of labels, with as many different labels as rows.

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
+use super::files;
 use super::status::{Failure, Outcome, Status};
 
 pub struct Console {
@@ -24,6 +25,12 @@ impl Console {
         writeln!(io::stdout().lock(), "{line}").map_err(Failure::output)
     }
 
+    /// Prints the whole result, which need not be text.
+    pub fn print_bytes(&self, bytes: &[u8]) -> Outcome<()> {
+        let mut out = io::stdout().lock();
+        out.write_all(bytes).and_then(|()| out.flush()).map_err(Failure::output)
+    }
+
     /// Prints one line that `--quiet` hides.
     pub fn note(&self, line: impl Display) {
         if !self.quiet {
@@ -40,8 +47,9 @@ impl Console {
     }
 }
 
-/// Writes a file that the user asked for.
+/// Writes a file that the user asked for, unless the command has read it.
 pub fn save(path: &Path, contents: impl AsRef<[u8]>) -> Outcome<()> {
+    files::spare(path)?;
     std::fs::write(path, contents)
         .map_err(|error| Failure::machine(format!("cannot write {}: {error}", path.display())))
 }

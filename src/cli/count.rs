@@ -15,7 +15,7 @@ use super::narrator::Narrator;
 use super::picture::PicturePath;
 use super::problem::{Problem, ProblemArgs, TimeLimit};
 use super::status::{Failure, Outcome, Status};
-use super::{batch, signals};
+use super::{batch, files, signals};
 use output::Output;
 
 const EXAMPLES: &str = "Examples:
@@ -78,6 +78,8 @@ impl CountArgs {
                 problems.len()
             )));
         }
+        self.picture.iter().try_for_each(PicturePath::check)?;
+        self.journal.iter().try_for_each(|journal| files::spare(journal))?;
         let stop = signals::stop_on_signal();
         let (counter, quick) =
             (Counter::new(self.options()), self.quick_counter().filter(|_| problems.len() > 1));

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 use std::io::IsTerminal;
 
-use queens::picture::region_colour;
-use queens::{Board, Cell, Rule};
+use queens::picture::region_colours;
+use queens::{Board, Cell};
 
 type Colour = [u8; 3];
 
@@ -12,6 +12,7 @@ const SQUARES: [Colour; 2] = [[240, 217, 181], [200, 160, 120]];
 const BLACK: Colour = [0, 0, 0];
 const WHITE: Colour = [255, 255, 255];
 const RED: Colour = [215, 0, 0];
+const GREEN: Colour = [0, 135, 0];
 
 /// How a stream shows a board.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,6 +20,16 @@ pub enum Ink {
     Plain,
     Colours256,
     TrueColour,
+}
+
+/// How one cell is drawn.
+enum Face {
+    /// Three characters on the region's colour.
+    Mark(String),
+    /// Three characters on a colour of their own.
+    Alert(String, Colour),
+    /// The region's short name, faintly.
+    Open,
 }
 
 impl Ink {
@@ -35,42 +46,109 @@ impl Ink {
 
     /// The board's lines under numbered columns. Given pieces stand in (), and those in `marked` in [].
     pub fn draw(self, board: &Board, pieces: &[Cell], marked: &[Cell]) -> Vec<String> {
-        let size = board.size();
+        let names = match self {
+            Self::Plain => Vec::new(),
+            // Reasons name regions by their labels, so a number in place of one would not help.
+            _ => Some(board.region_marks()).filter(|marks| marks == board.labels()).unwrap_or_default(),
+        };
+        self.lines(board, &names, |cell| match (pieces.contains(&cell), marked.contains(&cell)) {
+            (true, true) => Face::Alert(format!("[{}]", self.piece(board)), RED),
+            (is_piece, _) => self.face(board, cell, is_piece),
+        })
+    }
+
+    /// The board with every region named, even without colours, and then what those names stand for.
+    #[allow(dead_code)] // Until screenshots are shown with it.
+    pub fn draw_regions(self, board: &Board, pieces: &[Cell]) -> Vec<String> {
+        let face = |cell| self.face(board, cell, pieces.contains(&cell));
+        self.lines(board, &board.region_marks(), face).into_iter().chain(self.legend(board)).collect()
+    }
+
+    /// One step towards the solution, and then a line that explains the signs.
+    #[allow(dead_code)] // Until `hint` draws with it.
+    pub fn draw_step(self, board: &Board, reason: &[Cell], place: &[Cell], rule_out: &[Cell]) -> Vec<String> {
+        let (names, piece) = (board.region_marks(), self.piece(board));
+        let mut lines =
+            self.lines(board, &names, |cell| match self.face(board, cell, board.given().contains(&cell)) {
+                _ if place.contains(&cell) => Face::Alert(format!("[{piece}]"), GREEN),
+                _ if rule_out.contains(&cell) => Face::Alert("[x]".to_owned(), RED),
+                face if !reason.contains(&cell) => face,
+                Face::Open => {
+                    let name = board.region(cell).map(|region| names[region].as_str());
+                    Face::Mark(format!("<{}>", name.filter(|name| name.len() == 1).unwrap_or("o")))
+                }
+                _ => Face::Mark(format!("<{}>", if board.is_blocked(cell) { 'x' } else { piece })),
+            });
+        let signs = [
+            (reason, "< > the reason".to_owned()),
+            (place, format!("[{piece}] a {} goes here", board.piece())),
+            (rule_out, "[x] ruled out".to_owned()),
+        ];
+        let used: Vec<String> =
+            signs.into_iter().filter(|(cells, _)| !cells.is_empty()).map(|sign| sign.1).collect();
+        lines.push(used.join("   "));
+        lines.extend(self.legend(board));
+        lines
+    }
+
+    /// `A purple, B orange`, unless each region is known by what is drawn in its cells.
+    fn legend(self, board: &Board) -> Option<String> {
+        let key = |(region, (name, label)): (usize, (String, &String))| match board.colour_name(region) {
+            Some(colour) => (self == Self::Plain).then(|| format!("{name} {colour}")),
+            None => (name != *label).then(|| format!("{name} {}", super::console::plain(label))),
+        };
+        let names = board.region_marks().into_iter().zip(board.labels());
+        let keys: Vec<String> = names.enumerate().filter_map(key).collect();
+        (!keys.is_empty()).then(|| keys.join(", "))
+    }
+
+    fn piece(self, board: &Board) -> char {
+        match (self, board.piece()) {
+            (Self::Plain, "star") => '*',
+            (Self::Plain, _) => 'Q',
+            (_, "star") => '★',
+            (_, "king") => '♚',
+            _ => '♛',
+        }
+    }
+
+    fn face(self, board: &Board, cell: Cell, is_piece: bool) -> Face {
+        match is_piece {
+            true if board.given().contains(&cell) => Face::Mark(format!("({})", self.piece(board))),
+            true => Face::Mark(format!(" {} ", self.piece(board))),
+            false if board.is_blocked(cell) => Face::Mark(" x ".to_owned()),
+            false => Face::Open,
+        }
+    }
+
+    /// `names` has the regions' short names, or is empty.
+    fn lines(self, board: &Board, names: &[String], face: impl Fn(Cell) -> Face) -> Vec<String> {
+        let (size, colours) = (board.size(), region_colours(board));
+        let unnamed = if self == Self::Plain { "." } else { "" };
         let mut lines = vec![(1..=size).fold("   ".to_owned(), |line, column| format!("{line}{column:>2} "))];
         for row in 0..size {
             let mut line = format!("{:>2} ", row + 1);
             for cell in (0..size).map(|column| Cell::new(row, column)) {
-                let piece = pieces.contains(&cell).then(|| marked.contains(&cell));
-                self.draw_cell(&mut line, board, cell, piece);
+                let region = board.region(cell);
+                let ground = region.map_or(SQUARES[(cell.row + cell.column) % 2], |region| colours[region]);
+                let (text, ground, ink) = match face(cell) {
+                    Face::Mark(text) => (text, ground, legible_on(ground)),
+                    Face::Alert(text, ground) => (text, ground, legible_on(ground)),
+                    Face::Open => {
+                        let name =
+                            region.and_then(|region| names.get(region)).map_or(unnamed, String::as_str);
+                        let faint =
+                            std::array::from_fn(|part| legible_on(ground)[part].midpoint(ground[part]));
+                        (format!("{name:>2} "), ground, faint)
+                    }
+                };
+                self.set_colour(&mut line, 48, ground);
+                self.set_colour(&mut line, 38, ink);
+                line.push_str(&text);
             }
             lines.push(if self == Self::Plain { line } else { line + "\x1b[0m" });
         }
         lines
-    }
-
-    /// `piece` says whether the piece there, if any, is marked.
-    fn draw_cell(self, line: &mut String, board: &Board, cell: Cell, piece: Option<bool>) {
-        let glyph = match board.rule() {
-            _ if self == Self::Plain => 'Q',
-            Rule::Kings => '♚',
-            _ => '♛',
-        };
-        let text = match piece {
-            Some(true) => format!("[{glyph}]"),
-            Some(false) if board.given().contains(&cell) => format!("({glyph})"),
-            Some(false) => format!(" {glyph} "),
-            None if board.is_blocked(cell) => " x ".to_owned(),
-            None if self == Self::Plain => " . ".to_owned(),
-            None => format!("{:>2} ", short_label(board, cell)),
-        };
-        let ground = board.region(cell).map_or(SQUARES[(cell.row + cell.column) % 2], region_colour);
-        let ground = if piece == Some(true) { RED } else { ground };
-        let full = if is_dark(ground) { WHITE } else { BLACK };
-        let is_label = piece.is_none() && !board.is_blocked(cell);
-        let ink = if is_label { std::array::from_fn(|part| full[part].midpoint(ground[part])) } else { full };
-        self.set_colour(line, 48, ground);
-        self.set_colour(line, 38, ink);
-        line.push_str(&text);
     }
 
     fn set_colour(self, line: &mut String, layer: u8, [red, green, blue]: Colour) {
@@ -86,12 +164,7 @@ impl Ink {
     }
 }
 
-/// The label of the cell's region, if it fits in a cell: reasons name regions by their labels.
-fn short_label(board: &Board, cell: Cell) -> &str {
-    let label = board.region(cell).map_or("", |region| &board.labels()[region]);
-    if label.len() <= 2 && label.bytes().all(|byte| byte.is_ascii_graphic()) { label } else { "" }
-}
-
-fn is_dark([red, green, blue]: Colour) -> bool {
-    299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue) < 110_000
+fn legible_on([red, green, blue]: Colour) -> Colour {
+    let is_dark = 299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue) < 110_000;
+    if is_dark { WHITE } else { BLACK }
 }

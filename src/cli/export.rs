@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::console::{self, Console};
 use super::problem::ProblemArgs;
 use super::status::{Failure, Outcome, Status};
-use super::wording;
+use super::{files, wording};
 
 const EXAMPLES: &str = "\
 Each model starts with the problem, the meaning of its variables and the commands that run it.
@@ -82,6 +82,7 @@ fn save(board: &Board, format: Format, path: &Path, console: &Console) -> Outcom
         .file_name()
         .ok_or_else(|| Failure::input(format!("--output {} names no file", path.display())))?;
     let model = Model::named(board, format, &file_name.to_string_lossy())?;
+    model.companions().try_for_each(|(name, _)| files::spare(&path.with_file_name(name)))?;
     console::save(path, model.text())?;
     for (name, text) in model.companions() {
         let beside = path.with_file_name(name);

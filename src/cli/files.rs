@@ -1,11 +1,16 @@
-//! Finds the files of a folder, and reads a file within the size limit.
+//! Finds the files of a folder, reads a file within the size limit, and keeps what was read from being
+//! overwritten.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use queens::MAX_FILE_BYTES;
+use same_file::Handle;
+
+use super::status::{Failure, Outcome};
 
 /// Markdown and images.
 const SKIPPED_EXTENSIONS: [&str; 15] = [
@@ -14,8 +19,36 @@ const SKIPPED_EXTENSIONS: [&str; 15] = [
 ];
 const LICENCES: [&str; 5] = ["license", "licence", "unlicense", "copying", "notice"];
 
+/// What this command has read, with `-` for standard input.
+static INPUTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// Makes [`spare`] refuse this file from now on.
+pub fn remember(input: &Path) {
+    INPUTS.lock().unwrap_or_else(PoisonError::into_inner).push(input.to_owned());
+}
+
+/// Refuses an output that is one of the inputs, under whatever name or link.
+pub fn spare(output: &Path) -> Outcome<()> {
+    // Only plain files are opened: a pipe would wait, and a terminal may well be both.
+    let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let Some(written) = open(output) else { return Ok(()) };
+    let is_written = |input: &&PathBuf| {
+        let read = if input.as_os_str() == "-" { Handle::stdin().ok() } else { open(input) };
+        read.is_some_and(|read| read == written)
+    };
+    match INPUTS.lock().unwrap_or_else(PoisonError::into_inner).iter().find(is_written) {
+        Some(input) => Err(Failure::input(format!(
+            "writing {} would overwrite the input {}; name another file",
+            output.display(),
+            input.display()
+        ))),
+        None => Ok(()),
+    }
+}
+
 /// The bytes of a file, or of standard input for `-`. It stops reading at the limit, so a device may be named.
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    remember(path);
     let limit = MAX_FILE_BYTES as u64;
     let too_large = || io::Error::other(format!("a file may hold at most {} MiB", limit >> 20));
     let (source, length): (Box<dyn Read>, u64) = if path == Path::new("-") {

@@ -4,6 +4,7 @@ mod batch;
 mod bench;
 mod check;
 mod console;
+mod convert;
 mod count;
 mod counting;
 mod devices;
@@ -24,6 +25,7 @@ mod solve;
 mod status;
 mod units;
 mod wording;
+mod writing;
 
 use std::process::ExitCode;
 
@@ -51,6 +53,8 @@ enum Command {
     Solve(solve::SolveArgs),
     /// Say whether each board has one solution, none or several, and judge claimed ones
     Check(check::CheckArgs),
+    /// Write boards as text, JSON, CSV, a puzz.link address, a picture or a sheet to print
+    Convert(convert::ConvertArgs),
     /// List the devices that can count
     Devices(devices::DevicesArgs),
     /// Time every device and method beside a textbook counter
@@ -85,6 +89,7 @@ impl Command {
             Self::Man(args) => args.run(Cli::command()),
             Self::Solve(args) => args.run(console),
             Self::Check(args) => args.run(console),
+            Self::Convert(args) => args.run(console),
             Self::Export(args) => args.run(console),
             #[cfg(feature = "web")]
             Self::Serve(args) => args.run(console),

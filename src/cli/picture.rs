@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use queens::picture::Picture;
 
-use super::console;
 use super::status::Outcome;
+use super::{console, files};
 
 /// A file whose ending names a format, so that a wrong one is refused before any work is done.
 #[derive(Clone, Debug)]
@@ -16,6 +16,12 @@ pub enum PicturePath {
 }
 
 impl PicturePath {
+    /// Refuses, before any work, to draw over an input.
+    pub fn check(&self) -> Outcome<()> {
+        let (Self::Svg(path) | Self::Png(path)) = self;
+        files::spare(path)
+    }
+
     pub fn save(&self, picture: &Picture) -> Outcome<()> {
         match self {
             Self::Svg(path) => console::save(path, picture.svg()),

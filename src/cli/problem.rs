@@ -1,19 +1,25 @@
 //! The options that name a problem, shared by every command that takes boards.
 
+mod selection;
+mod source;
+
 use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use queens::{Board, BoardReader, Cell, Entry, MAX_SIZE, Rule, Stop};
+use queens::{Board, BoardReader, Cell, Entry, Rule, Stop};
 
 use super::files;
 use super::status::{Failure, Outcome};
+use selection::Selection;
+use source::Source;
 
 #[derive(Args, Clone)]
 pub struct ProblemArgs {
-    /// A size from 1 to 32, a file, a folder, or - for standard input
+    /// A size from 1 to 32, a range such as 4..12, a file or screenshot, a folder, - for standard input, a
+    /// puzz.link address, or a board on one line such as AAAB/CCAB/CDDB/CDBB
     #[arg(value_name = "BOARD", required = true)]
     pub boards: Vec<String>,
     /// linkedin (no two queens touch; the default), classic (chess queens), kings, toroidal (diagonals
@@ -29,6 +35,11 @@ pub struct ProblemArgs {
     /// No piece may stand here; repeatable
     #[arg(long, value_name = "R,C")]
     pub block: Vec<Cell>,
+    #[command(flatten)]
+    selection: Selection,
+    /// Leaves the boards bare, and their marks in [`Problem::pieces`] and [`Problem::crosses`].
+    #[arg(skip)]
+    pub marks_apart: bool,
 }
 
 /// One board that the user named, with `--queen` and `--block` applied.
@@ -39,6 +50,12 @@ pub struct Problem {
     pub board: Outcome<Board>,
     pub claimed: Option<Vec<Cell>>,
     pub notes: Vec<String>,
+    /// With [`ProblemArgs::marks_apart`], the file's pieces and those of `--queen`, even if they attack each other.
+    #[allow(dead_code)] // Until `hint` reads it.
+    pub pieces: Vec<Cell>,
+    /// With [`ProblemArgs::marks_apart`], the file's blocked cells and those of `--block`.
+    #[allow(dead_code)] // Until `hint` reads it.
+    pub crosses: Vec<Cell>,
 }
 
 impl ProblemArgs {
@@ -49,34 +66,55 @@ impl ProblemArgs {
             all.extend(more);
             all
         };
-        self.boards.iter().map(|source| self.read(source)).reduce(append).unwrap_or_default()
+        let problems = self.boards.iter().map(|argument| self.read(argument)).reduce(append);
+        problems.filter(|problems| !problems.is_empty()).unwrap_or_else(|| {
+            vec![Problem::unread(
+                self.boards.join(" ").as_ref(),
+                format!("{} leaves no board", self.selection.spelled()),
+            )]
+        })
     }
 
     /// The board of a command that takes only one.
     pub fn load_one(&self, command: &str) -> Outcome<Problem> {
         match <[Problem; 1]>::try_from(self.load()) {
             Ok([problem]) => Ok(problem),
-            Err(problems) => {
-                Err(Failure::input(format!("{command} takes one board, not {}", problems.len())))
-            }
+            Err(problems) => Err(Failure::input(format!(
+                "{command} takes one board, not {}; --select chooses one",
+                problems.len()
+            ))),
         }
     }
 
-    fn read(&self, source: &str) -> Vec<Problem> {
-        let path = Path::new(source);
-        let is_number = !source.is_empty() && source.bytes().all(|byte| byte.is_ascii_digit());
-        match source.parse() {
-            Ok(size @ 1..=MAX_SIZE) if is_number => {
-                let board = Board::new(size, self.rule.unwrap_or_default()).map_err(Failure::from);
-                vec![Problem::bare(source, board.and_then(|board| self.marked(board)))]
-            }
-            _ if is_number && !path.exists() => {
-                let failure = Failure::input(format!("a board's size is from 1 to {MAX_SIZE}, not {source}"));
-                vec![Problem::bare(source, Err(failure))]
-            }
-            _ if source != "-" && path.is_dir() => self.read_folder(path),
-            _ => self.read_file(path),
+    fn read(&self, argument: &str) -> Vec<Problem> {
+        let path = Path::new(argument);
+        match Source::of(argument) {
+            Source::Sizes(Ok(sizes)) => sizes.filter_map(|size| self.empty_board(size)).collect(),
+            Source::Sizes(Err(cause)) => vec![Problem::bare(argument, Err(Failure::input(cause)))],
+            Source::Folder => self.read_folder(path),
+            Source::File => self.read_file(path),
+            Source::Typed => self
+                .problems(path, self.entries(path, argument.as_bytes()))
+                .into_iter()
+                .map(Problem::typed)
+                .collect(),
+            Source::PerhapsTyped => match &self.entries(path, argument.as_bytes())[..] {
+                [entry @ Entry { board: Ok(board), .. }] if !board.labels().is_empty() => {
+                    self.problems(path, vec![entry.clone()])
+                }
+                _ => self.read_file(path),
+            },
         }
+    }
+
+    fn empty_board(&self, size: usize) -> Option<Problem> {
+        let name = size.to_string();
+        let board = Board::new(size, self.rule.unwrap_or_default()).and_then(|mut board| {
+            self.stars.into_iter().try_for_each(|stars| board.set_stars(stars))?;
+            self.marked(board)
+        });
+        let problem = Problem::bare(&name, board.map_err(Failure::from));
+        self.selection.keeps(&name, name.as_ref()).then(|| self.with_marks(problem, Vec::new(), Vec::new()))
     }
 
     fn read_folder(&self, folder: &Path) -> Vec<Problem> {
@@ -86,32 +124,60 @@ impl ProblemArgs {
         }
         let read = |(path, found): (PathBuf, io::Result<()>)| match found {
             Ok(()) => self.read_file(&path),
-            Err(error) => vec![Problem::unread(&path, error)],
+            Err(error) if self.selection.keeps("", &path) => vec![Problem::unread(&path, error)],
+            Err(_) => Vec::new(),
         };
         files.into_iter().flat_map(read).collect()
     }
 
     fn read_file(&self, path: &Path) -> Vec<Problem> {
-        let problem = |Entry { name, board, claimed, notes, .. }| {
-            let named = |failure: Failure| Failure::input(format!("{name}: {}", failure.message));
-            let board = board.map_err(Failure::from).and_then(|board| self.marked(board).map_err(named));
-            let file = Some(path.to_string_lossy()).filter(|file| file != "-" && !name.starts_with(&**file));
-            Problem { file: file.map(String::from), name, board, claimed, notes }
-        };
-        let mut reader = BoardReader::default();
-        (reader.rule, reader.stars) = (self.rule, self.stars);
-        let entries = |bytes: Vec<u8>| reader.read(&path.to_string_lossy(), &bytes);
-        match files::read(path).map(entries) {
-            Ok(entries) => entries.into_iter().map(problem).collect(),
+        if self.selection.excludes_file(path) {
+            return Vec::new();
+        }
+        match files::read(path) {
+            Ok(bytes) => self.problems(path, self.entries(path, &bytes)),
             Err(error) => vec![Problem::unread(path, error)],
         }
     }
 
-    fn marked(&self, mut board: Board) -> Outcome<Board> {
-        self.stars.into_iter().try_for_each(|stars| board.set_stars(stars))?;
-        self.block.iter().try_for_each(|&cell| board.block(cell))?;
-        self.queen.iter().try_for_each(|&cell| board.give(cell))?;
+    fn entries(&self, source: &Path, bytes: &[u8]) -> Vec<Entry> {
+        let mut reader = BoardReader::default();
+        (reader.rule, reader.stars, reader.marks_apart) = (self.rule, self.stars, self.marks_apart);
+        reader.read(&source.to_string_lossy(), bytes)
+    }
+
+    /// Those of the entries that are selected.
+    fn problems(&self, source: &Path, mut entries: Vec<Entry>) -> Vec<Problem> {
+        let problem = |Entry { name, board, claimed, notes, pieces, crosses, .. }| {
+            let named = |error| Failure::input(format!("{name}: {error}"));
+            let board = board.map_err(Failure::from).and_then(|board| self.marked(board).map_err(named));
+            let file =
+                Some(source.to_string_lossy()).filter(|file| file != "-" && !name.starts_with(&**file));
+            let problem =
+                Problem { file: file.map(String::from), claimed, notes, ..Problem::bare(&name, board) };
+            self.with_marks(problem, pieces, crosses)
+        };
+        entries.retain(|entry| self.selection.keeps(&entry.name, source));
+        entries.into_iter().map(problem).collect()
+    }
+
+    /// With `--queen` and `--block` on it. Marks that are kept apart need only lie on the board.
+    fn marked(&self, mut board: Board) -> Result<Board, queens::Error> {
+        if self.marks_apart {
+            self.queen.iter().chain(&self.block).try_for_each(|&cell| board.clone().block(cell))?;
+        } else {
+            self.block.iter().try_for_each(|&cell| board.block(cell))?;
+            self.queen.iter().try_for_each(|&cell| board.give(cell))?;
+        }
         Ok(board)
+    }
+
+    fn with_marks(&self, problem: Problem, mut pieces: Vec<Cell>, mut crosses: Vec<Cell>) -> Problem {
+        if self.marks_apart {
+            pieces.extend(&self.queen);
+            crosses.extend(&self.block);
+        }
+        Problem { pieces, crosses, ..problem }
     }
 }
 
@@ -139,7 +205,18 @@ impl Problem {
     }
 
     fn bare(name: &str, board: Outcome<Board>) -> Self {
-        Self { name: name.to_owned(), file: None, board, claimed: None, notes: Vec::new() }
+        let (file, claimed, notes, pieces, crosses) = Default::default();
+        Self { name: name.to_owned(), file, board, claimed, notes, pieces, crosses }
+    }
+
+    /// An argument has no lines; and one that is no board may have been meant as a file.
+    fn typed(mut self) -> Self {
+        self.notes.iter_mut().for_each(|note| *note = note.replacen(", line 1", "", 1));
+        if let Err(failure) = &mut self.board {
+            failure.message =
+                failure.message.replacen(", line 1", ": this names no file, and is a bad board", 1);
+        }
+        self
     }
 
     fn unread(path: &Path, cause: impl Display) -> Self {

@@ -80,6 +80,7 @@ impl SolveArgs {
         if self.picture.is_some() && problems.len() > 1 {
             return Err(Failure::input(format!("--picture takes one board, not {}", problems.len())));
         }
+        self.picture.iter().try_for_each(PicturePath::check)?;
         let method = if self.nearest { "search, then local search" } else { "search" };
         wording::announce(console, &self.problem, &problems, method);
         let stop = signals::stop_on_signal();

@@ -1,5 +1,6 @@
 //! Boards from and to files.
 
+pub mod embedded;
 mod read;
 mod walls;
 mod write;

@@ -1,37 +1,63 @@
-//! A board with pieces on it.
+//! A board with pieces on it, or with one step of its solution.
 
 use super::canvas::Canvas;
-use super::grid::Grid;
+use super::grid::{self, Grid};
 use super::legend::Key;
-use super::palette::Colour;
+use super::palette::WHITE;
 use super::symbol::Symbol;
 use crate::board::{Board, Cell};
 
-const CHEQUER: [Colour; 2] = [Colour::hex(0xf4ead5), Colour::hex(0xd5bb94)];
+/// How far the cells that play no part in a step are faded.
+const FADING: f64 = 0.55;
+const MEANINGS: [(Symbol, &str); 7] = [
+    (Symbol::Reason, "the reason"),
+    (Symbol::ToPlace, "goes here"),
+    (Symbol::RuledOut, "ruled out"),
+    (Symbol::Given, "given"),
+    (Symbol::Found, "placed"),
+    (Symbol::Conflict, "in conflict"),
+    (Symbol::GivenConflict, "given, in conflict"),
+];
 
 pub fn draw(board: &Board, pieces: &[Cell], conflicts: &[Cell]) -> Canvas {
-    let regions = if board.has_regions() { format!(", {} regions", board.size()) } else { String::new() };
-    let mut grid = Grid::new(board, &format!("{} rule{regions}", board.rule()));
+    let symbols = |cell| match (board.given().contains(&cell), conflicts.contains(&cell)) {
+        (true, true) => vec![Symbol::GivenConflict],
+        (false, true) => vec![Symbol::Conflict],
+        (false, false) if pieces.contains(&cell) => vec![Symbol::Found],
+        _ => Vec::from_iter(Symbol::mark(board, cell)),
+    };
+    with_symbols(board, symbols, |_| false)
+}
+
+pub fn draw_step(board: &Board, reason: &[Cell], place: &[Cell], rule_out: &[Cell]) -> Canvas {
+    let symbols = |cell| {
+        let centre = match cell {
+            _ if place.contains(&cell) => Some(Symbol::ToPlace),
+            _ if rule_out.contains(&cell) => Some(Symbol::RuledOut),
+            _ => Symbol::mark(board, cell),
+        };
+        reason.contains(&cell).then_some(Symbol::Reason).into_iter().chain(centre).collect()
+    };
+    with_symbols(board, symbols, |cell| ![reason, place, rule_out].iter().any(|lit| lit.contains(&cell)))
+}
+
+fn with_symbols(
+    board: &Board,
+    symbols: impl Fn(Cell) -> Vec<Symbol>,
+    is_faded: impl Fn(Cell) -> bool,
+) -> Canvas {
+    let mut canvas = grid::headed(board, &grid::rule_in_words(board));
+    let mut grid = Grid::under_heading(&mut canvas, board);
     let mut shown = Vec::new();
     for cell in board.cells() {
-        grid.fill(cell, board.region(cell).map_or(CHEQUER[(cell.row + cell.column) % 2], Colour::region));
-        let symbol = match (board.given().contains(&cell), conflicts.contains(&cell)) {
-            (true, true) => Symbol::GivenConflict,
-            (true, false) => Symbol::Given,
-            (false, true) => Symbol::Conflict,
-            _ if pieces.contains(&cell) => Symbol::Found,
-            _ if board.is_blocked(cell) => Symbol::Blocked,
-            _ => continue,
-        };
-        grid.put(cell, symbol);
-        shown.push(symbol);
+        let fill = grid.ground(cell).towards(WHITE, if is_faded(cell) { FADING } else { 0.0 });
+        grid.fill(cell, fill);
+        for symbol in symbols(cell) {
+            grid.put(cell, symbol, fill);
+            shown.push(symbol);
+        }
     }
-    let meanings = [
-        (Symbol::Given, "given"),
-        (Symbol::Found, "placed"),
-        (Symbol::Conflict, "in conflict"),
-        (Symbol::GivenConflict, "given, in conflict"),
-    ];
-    let keys = meanings.into_iter().filter(|(symbol, _)| shown.contains(symbol));
-    grid.finish(keys.map(|(symbol, meaning)| Key::symbol(symbol, meaning)).collect(), Colour::region)
+    let keys = MEANINGS.into_iter().filter(|(symbol, _)| shown.contains(symbol));
+    grid.finish(keys.map(|(symbol, meaning)| Key::symbol(symbol, meaning)).collect(), None);
+    canvas
 }

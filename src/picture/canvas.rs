@@ -19,11 +19,14 @@ pub struct Canvas {
 }
 
 impl Canvas {
+    pub fn blank(width: f64, name: String) -> Self {
+        Self { width, height: MARGIN, name, shapes: String::new(), texts: Vec::new() }
+    }
+
     /// A canvas that starts with a title and a quieter line under it.
     pub fn headed(width: f64, title: &str, subtitle: &str) -> Self {
-        let name = format!("{title}: {subtitle}");
-        let mut canvas =
-            Self { width, height: MARGIN + 54.0, name, shapes: String::new(), texts: Vec::new() };
+        let mut canvas = Self::blank(width, format!("{title}: {subtitle}"));
+        canvas.height += 54.0;
         let room = width - 2.0 * MARGIN;
         canvas.text(Text::new(title, MARGIN, MARGIN + 8.0, 19.0).bold().within(room));
         canvas.text(Text::new(subtitle, MARGIN, MARGIN + 32.0, 12.0).colour(MUTED).within(room));

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::canvas::{Anchor, Canvas, MARGIN, Text};
-use super::grid::Grid;
+use super::grid::{self, Grid};
 use super::legend::Key;
 use super::palette::{Colour, MUTED, PALE, WHITE};
 use super::symbol::Symbol;
@@ -17,29 +17,34 @@ const RAMP: [Colour; 4] =
 
 pub fn draw(board: &Board, per_cell: &[Count]) -> Canvas {
     let cells: Vec<(Cell, &Count)> = board.cells().zip(per_cell).collect();
-    // Each solution passes through as many cells as the board has rows.
-    let total = Count(cells.iter().map(|(_, count)| &count.0).sum::<BigUint>() / board.size());
+    // Each solution is counted once for each of its pieces.
+    let total = Count(cells.iter().map(|(_, count)| &count.0).sum::<BigUint>() / board.pieces());
     let zero = Count::default();
     let loose = || cells.iter().map(|&(_, count)| count).filter(|&count| *count != zero && *count != total);
     let scale = loose().min().zip(loose().max()).map(|(least, most)| Scale { least, most });
 
-    let mut grid = Grid::new(board, &subtitle(&total));
+    let mut canvas = grid::headed(board, &subtitle(&total));
+    let mut grid = Grid::under_heading(&mut canvas, board);
     for &(cell, count) in &cells {
         grid.canvas.shape(&format!("<g><title>{cell}: {count}</title>"));
         match &scale {
             _ if *count == zero => {
                 grid.fill(cell, PALE);
-                grid.put(cell, if board.is_blocked(cell) { Symbol::Blocked } else { Symbol::Dead });
+                grid.put(cell, if board.is_blocked(cell) { Symbol::Blocked } else { Symbol::Dead }, PALE);
             }
             Some(scale) if *count != total => scale.paint(&mut grid, cell, count),
             _ => {
                 grid.fill(cell, FORCED);
-                grid.put(cell, if board.given().contains(&cell) { Symbol::Given } else { Symbol::Found });
+                grid.put(
+                    cell,
+                    if board.given().contains(&cell) { Symbol::Given } else { Symbol::Found },
+                    FORCED,
+                );
             }
         }
         grid.canvas.shape("</g>");
     }
-    let mut canvas = grid.finish(keys(board), |_| WHITE);
+    grid.finish(keys(board), Some(WHITE));
     if let Some(scale) = scale.filter(|scale| scale.least < scale.most) {
         scale.draw(&mut canvas);
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::board::MAX_SIZE;
+use crate::board::{Board, MAX_SIZE};
 
 pub const INK: Colour = Colour::hex(0x1b1e26);
 pub const MUTED: Colour = Colour::hex(0x5d6470);
@@ -26,6 +26,12 @@ pub fn region_colour(region: usize) -> [u8; 3] {
     Colour::region(region).0
 }
 
+/// The red, green and blue in which each region of `board` is drawn: its [own](Board::colour), or else one
+/// of those of [`region_colour`].
+pub fn region_colours(board: &Board) -> Vec<[u8; 3]> {
+    Colour::of_regions(board).into_iter().map(|colour| colour.0).collect()
+}
+
 /// Prints as SVG writes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Colour([u8; 3]);
@@ -38,6 +44,23 @@ impl Colour {
 
     pub fn region(region: usize) -> Self {
         Self::hex(REGIONS[region % REGIONS.len()])
+    }
+
+    pub fn of_regions(board: &Board) -> Vec<Self> {
+        let own: Vec<Option<Self>> =
+            (0..board.labels().len()).map(|region| board.colour(region).map(Self)).collect();
+        let mut spare = REGIONS.map(Self::hex).to_vec();
+        spare.sort_by_key(|&colour| own.iter().flatten().any(|&taken| taken.resembles(colour)));
+        let mut colours = Vec::new();
+        for own in own {
+            // Two labels may mean one colour, as `grey` and `gray` do.
+            colours.push(own.filter(|own| !colours.contains(own)).unwrap_or_else(|| spare.remove(0)));
+        }
+        colours
+    }
+
+    fn resembles(self, other: Self) -> bool {
+        self.0.iter().zip(other.0).all(|(own, other)| own.abs_diff(other) < 48)
     }
 
     /// The colour that lies `share` of the way to `other`.

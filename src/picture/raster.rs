@@ -14,6 +14,8 @@ const PREFERRED_FAMILIES: [&str; 6] =
     ["Noto Sans", "Segoe UI", "Helvetica", "Arial", "Liberation Sans", "DejaVu Sans"];
 /// Pictures are enlarged, at most twofold, towards this many pixels across.
 const SHARP_WIDTH: f32 = 1800.0;
+/// A sheet of hundreds of boards is shrunk to this many pixels.
+const MOST_PIXELS: f32 = 32e6;
 
 /// This machine's fonts, if it has any.
 static FONTS: LazyLock<Option<FontdbResolver>> = LazyLock::new(|| {
@@ -36,7 +38,8 @@ pub fn png(canvas: &Canvas) -> Result<Vec<u8>> {
         None => (canvas.document(lettering::strokes), Resolvers::default()),
     };
     let tree = Tree::from_str(&svg, &Options::default(), &resolvers).map_err(|error| failed(&error))?;
-    let scale = (SHARP_WIDTH / tree.size().width()).clamp(1.0, 2.0).round();
+    let largest = (MOST_PIXELS / tree.size().width() / tree.size().height()).sqrt();
+    let scale = (SHARP_WIDTH / tree.size().width()).clamp(1.0, 2.0).round().min(largest);
     let pixels = |units: f32| (units * scale).ceil() as u32;
     let mut pixmap = Pixmap::new(pixels(tree.size().width()), pixels(tree.size().height()))
         .ok_or_else(|| failed(&"it is too large"))?;

@@ -5,6 +5,7 @@ mod common;
 
 mod bench;
 mod check;
+mod convert;
 mod counting;
 #[cfg(unix)]
 mod docs;

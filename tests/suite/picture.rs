@@ -156,3 +156,45 @@ fn a_png_shows_its_title_on_a_machine_without_fonts() {
 fn a_picture_of_another_kind_is_refused_before_any_work() {
     queens("solve 4 --picture board.jpg").refuses(2, "ends in .svg or .png");
 }
+
+#[test]
+fn labels_that_are_colours_are_drawn_in_them_and_named() {
+    let board = rows_as_regions(&["Red", "#BBA3E2", "🟩", "lightBlue", "#FFC992", "#d98a2b", "🐱", "A"]);
+    let colours = queens::picture::region_colours(&board);
+    assert_eq!(colours[..2], [[255, 0, 0], [0xbb, 0xa3, 0xe2]]);
+    let names: Vec<String> = (0..8).map(|region| board.colour_name(region).unwrap_or_default()).collect();
+    assert_eq!(names, ["red", "purple", "green", "light blue", "light orange", "dark orange", "", ""]);
+    let picture = Picture::board(&board, &[], &[]);
+    for text in [r##"fill="#ff0000""##, ">3: green<", ">7: U+1F431 🐱<"] {
+        assert!(picture.svg().contains(text), "{text}");
+    }
+    let twins = queens::picture::region_colours(&rows_as_regions(&["grey", "gray"]));
+    assert_ne!(twins[0], twins[1]);
+}
+
+#[test]
+fn a_picture_tells_its_rule() {
+    let mut starred = Board::new(9, Rule::Linkedin).unwrap();
+    starred.set_stars(2).unwrap();
+    let [toroidal, superqueens] = [Rule::Toroidal, Rule::Super].map(|rule| Board::new(9, rule).unwrap());
+    for (board, words) in
+        [(starred, "2 stars in each row"), (toroidal, "diagonals wrap"), (superqueens, "knight")]
+    {
+        assert!(Picture::board(&board, &[], &[]).svg().contains(words), "{words}");
+    }
+}
+
+#[test]
+fn a_step_fades_the_cells_that_play_no_part() {
+    let board = rows_as_regions(&["A", "B", "C", "D"]);
+    let picture = Picture::step(&board, &[Cell::new(0, 0), Cell::new(0, 1)], &[], &[Cell::new(1, 0)]);
+    let in_full = |region| {
+        let [red, green, blue] = region_colour(region);
+        picture.svg().matches(&format!("#{red:02x}{green:02x}{blue:02x}")).count()
+    };
+    assert_eq!([0, 1, 2].map(in_full), [2, 1, 0]);
+    assert_eq!(
+        ["the reason", "ruled out", "goes here"].map(|key| picture.svg().contains(key)),
+        [true, true, false]
+    );
+}

@@ -116,6 +116,7 @@ impl BoardReader {
                 crosses: Vec::new(),
             }]
         };
+        let bytes = super::embedded::text(bytes).unwrap_or(bytes);
         let text = match decode::text(bytes) {
             Ok(text) => records::in_brackets(&text).map_or(text, Into::into),
             Err(cause) => return refused(&cause),
