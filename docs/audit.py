@@ -4,6 +4,9 @@ import sys
 from pathlib import Path
 from zlib import crc32
 
+# The lines in which the journals of one count may differ.
+OWN_LINES = {"shard": "", "purpose": "", "seed": ""}
+
 
 def read(path: str) -> tuple[dict[str, str], list[tuple[int, int]]]:
     """The header's fields, and the unit and subtotal of each record."""
@@ -11,8 +14,9 @@ def read(path: str) -> tuple[dict[str, str], list[tuple[int, int]]]:
     text = "\n".join(line.rstrip() for line in lines)
     head, _, rest = text.partition("checksum ")
     seed = crc32(head.encode())
-    if not head.startswith("queens journal 1\n") or not rest.startswith(f"{seed:08x}\n"):
-        sys.exit(f"{path}: no header of format 1 with a good checksum")
+    header = dict(line.split(" ", 1) for line in head.splitlines() if " " in line)
+    if header.pop("queens", "") not in ("journal 1", "journal 2") or not rest.startswith(f"{seed:08x}\n"):
+        sys.exit(f"{path}: no header of format 1 or 2 with a good checksum")
     records = []
     lines = [line for line in rest.rstrip("\0").split("\n")[1:] if line]
     for number, line in enumerate(lines, 1):
@@ -21,10 +25,10 @@ def read(path: str) -> tuple[dict[str, str], list[tuple[int, int]]]:
             if number == len(lines):
                 break  # The last line is torn.
             sys.exit(f"{path}: wrong checksum: {line}")
-        if not body.startswith("device "):
+        if body[0].isdigit():
             unit, subtotal, _, _ = map(int, body.split())
             records.append((unit, subtotal))
-    return dict(line.split(" ", 1) for line in head.splitlines()), records
+    return {"revision": "1"} | header, records
 
 
 def total(paths: list[str]) -> int:
@@ -32,7 +36,7 @@ def total(paths: list[str]) -> int:
     subtotals: dict[int, int] = {}
     for path in paths:
         header, records = read(path)
-        if header | {"shard": ""} != first | {"shard": ""}:
+        if header | OWN_LINES != first | OWN_LINES:
             sys.exit(f"{path}: the journal of another count")
         for unit, subtotal in records:
             if subtotals.setdefault(unit, subtotal) != subtotal:

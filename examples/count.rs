@@ -26,7 +26,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         _ => {}
     })?;
 
-    match report.count {
+    match report.whole_count() {
         Some(count) => println!("{count}"),
         None => println!("at least {}", report.at_least),
     }

@@ -12,28 +12,47 @@ pub enum ErrorKind {
     Machine,
 }
 
+/// A change of the [`Options`](crate::Options) that may cure an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Remedy {
+    /// A higher [`max_memory`](crate::Options::max_memory).
+    MoreMemory,
+    /// Another of the [`devices`](crate::devices).
+    OtherDevice,
+}
+
 /// A failure, with a one-line message that names the place and the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    remedy: Option<Remedy>,
 }
 
 impl Error {
     pub(crate) fn input(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Input, message: message.into() }
+        Self { kind: ErrorKind::Input, message: message.into(), remedy: None }
     }
 
     pub(crate) fn machine(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Machine, message: message.into() }
+        Self { kind: ErrorKind::Machine, message: message.into(), remedy: None }
     }
 
     pub(crate) fn memory(what: &str, needed: f64, cap: u64) -> Self {
         let (needed, cap) = (Bytes(needed), Bytes(cap as f64));
-        Self::machine(format!(
-            "{what} needs at least {needed} of memory, and the cap is {cap} (see --max-memory)"
-        ))
+        Self::machine(format!("{what} needs at least {needed} of memory, and the cap is {cap}"))
+            .with_remedy(Remedy::MoreMemory)
+    }
+
+    pub(crate) fn with_remedy(self, remedy: impl Into<Option<Remedy>>) -> Self {
+        Self { remedy: remedy.into(), ..self }
+    }
+
+    /// The setting that may cure this, for a program to name in its own words.
+    pub fn remedy(&self) -> Option<Remedy> {
+        self.remedy
     }
 
     /// Whose fault this is.

@@ -8,7 +8,7 @@
 //! board.give(Cell::new(0, 0))?;
 //!
 //! let report = Counter::default().count(&board, &Stop::new(), |_event| {})?;
-//! assert_eq!(report.count, Some(4.into()));
+//! assert_eq!(report.whole_count(), Some(&4.into()));
 //! # Ok::<(), queens::Error>(())
 //! ```
 //!
@@ -46,13 +46,13 @@ pub mod solve;
 
 pub use board::{Attack, Board, Cell, Conflict, Flaw, MAX_SIZE, Rule};
 pub use engine::{Device, DeviceKind};
-pub use error::{Error, ErrorKind};
+pub use error::{Error, ErrorKind, Remedy};
 pub use format::{BoardReader, Entry, MAX_FILE_BYTES, TextForm, read_boards, write_boards};
 pub use logic::Obstruction;
 pub use number::Count;
 pub use plan::Kernel;
 pub use run::{
-    Counter, DeviceChoice, Estimate, Event, Merged, Method, Options, Progress, Report, Shard, device_advice,
-    devices,
+    Contribution, Counter, DeviceChoice, Distinct, Estimate, Event, Merged, Method, Options, Progress,
+    Report, Shard, Verified, device_advice, devices,
 };
 pub use stop::Stop;

@@ -1,7 +1,7 @@
 //! What the command line and the page write alike. It is part of the binary, not of the library.
 
 use queens::solve::{Step, Verdict};
-use queens::{Board, Cell, Conflict, Count, Obstruction, Report, Shard};
+use queens::{Board, Cell, Conflict, Count, Distinct, Obstruction, Report, Shard};
 use serde_json::{Value, json};
 
 /// The cell's number, from 1, left to right and then down.
@@ -29,11 +29,20 @@ pub fn sum_keys(sum: &Count, is_complete: bool, is_part: bool) -> Value {
     json!({ key: sum.to_string(), "complete": is_complete })
 }
 
-/// What a count found, and how.
+/// What a count found, and how. `shard` is the one that was asked for.
 pub fn count_keys(report: &Report, shard: Option<Shard>) -> Value {
-    let sum = sum_keys(&report.at_least, report.count.is_some(), shard.is_some());
+    let is_part = shard.is_some() || report.whole_count().is_none();
+    let sum = sum_keys(&report.at_least, report.count.is_some(), is_part);
     let shard = shard.map(|shard| json!({ "shard": shard.to_string() }));
     joined(shard.into_iter().chain([sum, json!({ "method": report.method.name() })]))
+}
+
+/// Marks a count up to rotation and reflection. The symmetric solutions are known once it is finished.
+pub fn distinct_keys(distinct: Option<&Distinct>) -> Value {
+    let symmetric = distinct.map(
+        |it| json!({ "half_turn": it.half_turn.to_string(), "quarter_turn": it.quarter_turn.to_string() }),
+    );
+    joined([json!({ "distinct": true })].into_iter().chain(symmetric))
 }
 
 /// Counts are written as text, since they pass what JavaScript's numbers hold.

@@ -39,6 +39,10 @@ impl Stop {
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
+    pub(crate) fn time_left(&self) -> Duration {
+        self.deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
     pub(crate) fn check(&self) -> Work<()> {
         if self.is_requested() { Err(Halt::Stopped) } else { Ok(()) }
     }

@@ -11,6 +11,7 @@ use queens::{Board, Count, Counter, DeviceChoice, Event, Options, Report, Shard,
 
 use super::console::Console;
 use super::counting::{CountingArgs, VerifyArg};
+use super::journals::journals_at;
 use super::narrator::Narrator;
 use super::picture::PicturePath;
 use super::problem::{Problem, ProblemArgs, TimeLimit};
@@ -52,6 +53,9 @@ pub struct CountArgs {
     /// Do only the I-th of K even shares; needs --journal
     #[arg(long, value_name = "I/K", requires = "journal")]
     shard: Option<Shard>,
+    /// Leave out the units that these journals hold; repeatable; needs --journal
+    #[arg(long, value_name = "PATH", requires = "journal")]
+    skip: Vec<PathBuf>,
     #[command(flatten)]
     verify: VerifyArg,
     /// Tell the plan, the nodes, lane use and the time by stage
@@ -81,10 +85,11 @@ impl CountArgs {
         self.picture.iter().try_for_each(PicturePath::check)?;
         self.journal.iter().try_for_each(|journal| files::spare(journal))?;
         let stop = signals::stop_on_signal();
-        let (counter, quick) =
-            (Counter::new(self.options()), self.quick_counter().filter(|_| problems.len() > 1));
-        let output = Output { console, is_json: self.json, is_named: problems.len() > 1, shard: self.shard };
+        let counter = Counter::new(self.options_with_skipped(console));
+        let quick = self.quick_counter().filter(|_| problems.len() > 1);
+        let output = Output { console, args: &self, is_named: problems.len() > 1 };
         let mut narrator = Narrator::new(console);
+        narrator.suggests_journal = self.journal.is_none();
         let try_quickly =
             |problem: &Problem| self.try_quickly(quick.as_ref()?, problem.board.as_ref().ok()?, &stop);
         batch::in_order(&problems, &stop, try_quickly, |problem, tried| {
@@ -114,6 +119,23 @@ impl CountArgs {
         let mut options = self.counting.options();
         options.journal.clone_from(&self.journal);
         (options.shard, options.verify) = (self.shard, self.verify.verify);
+        options
+    }
+
+    fn options_with_skipped(&self, console: &Console) -> Options {
+        let mut options = self.options();
+        for path in &self.skip {
+            let found = journals_at(path, console);
+            if found.is_empty() {
+                console.note(format!(
+                    "{}: holds no *.journal file, so there is nothing to skip",
+                    path.display()
+                ));
+            }
+            options.skip.extend(found);
+        }
+        // A journal's own units are never skipped, but this makes it a part even where no other journal was found.
+        options.skip.extend(self.journal.clone().filter(|_| !self.skip.is_empty()));
         options
     }
 

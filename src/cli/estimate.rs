@@ -1,7 +1,7 @@
 //! `queens estimate`.
 
 use clap::Args;
-use queens::{Counter, Estimate};
+use queens::{Counter, Estimate, Kernel};
 use serde_json::json;
 
 use super::console::Console;
@@ -37,16 +37,18 @@ impl EstimateArgs {
         else {
             return Ok(Status::Unfinished);
         };
-        let Estimate { method, devices, seconds, seconds_range, bytes_range, .. } = estimate;
+        let Estimate { method, kernel, devices, seconds, seconds_range, bytes_range, .. } = estimate;
         let ((shortest, longest), (least, most)) = (seconds_range.into_inner(), bytes_range.into_inner());
         if self.json {
             let keys = json!({
-                "method": method.name(), "device": devices::to_json(&devices[0]),
+                "method": method.name(), "kernel": kernel.map(Kernel::name),
+                "device": devices::to_json(&devices[0]),
                 "seconds": seconds, "seconds_range": [shortest, longest], "bytes_range": [least, most],
             });
             console.print(wording::object(&problem.name, &board, keys))?;
         } else {
             let [expected, shortest, longest] = [seconds, shortest, longest].map(units::time);
+            kernel.iter().for_each(|kernel| console.note(format!("kernel {kernel}")));
             console.print(format!("time: about {expected} ({shortest} to {longest})"))?;
             console.print(format!("memory: {} to {}", units::bytes(least), units::bytes(most)))?;
         }

@@ -1,28 +1,41 @@
 //! `queens merge`.
 
-use std::path::{Path, PathBuf};
+mod progress;
+mod publication;
+
+use std::path::PathBuf;
+use std::time::SystemTime;
 
 use clap::Args;
-use queens::{Counter, Merged};
-use serde_json::json;
+use queens::{Count, Counter, Distinct, ErrorKind, Merged};
+use serde_json::{Value, json};
 
-use super::console::Console;
+use super::console::{self, Console};
 use super::counting::{ResourceArgs, VerifyArg};
+use super::journals::{self, JournalArgs};
 use super::narrator::Narrator;
 use super::signals;
 use super::status::{Failure, Outcome, Status};
-use crate::notation::{joined, sum_keys};
+use crate::notation::{distinct_keys, joined, sum_keys};
+
+const EXAMPLES: &str = "Examples:
+  queens merge shards/
+  queens merge mine.journal yours.journal --verify=1%
+  queens merge campaign/ --recursive --report record.md";
 
 #[derive(Args)]
-#[command(
-    after_help = "Examples:\n  queens merge shards/\n  queens merge mine.journal yours.journal --verify=1%"
-)]
+#[command(after_help = EXAMPLES)]
 pub struct MergeArgs {
-    /// A journal, or a folder of *.journal files
-    #[arg(value_name = "JOURNAL", required = true)]
-    journals: Vec<PathBuf>,
+    #[command(flatten)]
+    counted: JournalArgs,
     #[command(flatten)]
     verify: VerifyArg,
+    /// Classic, empty board: print the count up to rotation and reflection
+    #[arg(long)]
+    distinct: bool,
+    /// Write an account of the finished count there, in Markdown, to publish
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
     #[command(flatten)]
     resources: ResourceArgs,
     /// Print a JSON object
@@ -32,55 +45,80 @@ pub struct MergeArgs {
 
 impl MergeArgs {
     pub fn run(self, console: &Console) -> Outcome {
-        let mut journals = Vec::new();
-        for path in &self.journals {
-            match if path.is_dir() { journals_in(path)? } else { vec![path.clone()] } {
-                none if none.is_empty() => {
-                    return Err(Failure::input(format!("{}: holds no *.journal file", path.display())));
-                }
-                found => journals.extend(found),
-            }
-        }
+        let journals = self.counted.find(console)?;
+        self.check_report_path(&journals)?;
         let mut options = self.resources.options();
         options.verify = self.verify.verify;
+        let (counter, stop) = (Counter::new(options), signals::stop_on_signal());
         let mut narrator = Narrator::new(console);
-        let merged = Counter::new(options)
-            .merge(&journals, &signals::stop_on_signal(), |event| narrator.tell(event))?;
+        let merged = counter.merge(&journals, &stop, |event| narrator.tell(event))?;
+        let distinct = match self.distinct || self.report.is_some() {
+            true => counter.distinct_of(&merged, &stop, |event| narrator.tell(event)),
+            false => Ok(None),
+        };
+        let distinct = match distinct {
+            // The report on any other board does without.
+            Err(error) if error.kind() == ErrorKind::Input && !self.distinct => None,
+            distinct => distinct?,
+        };
         narrator.end();
-        let Merged { board, method, count, at_least, shards, missing, .. } = merged;
-        console.note(format!(
-            "size {}, rule {}, method {method}, journals {}",
-            board.size(),
-            board.rule(),
-            journals.len()
-        ));
-        if self.json {
-            console.print(joined([
-                json!({ "size": board.size(), "rule": board.rule().name() }),
-                sum_keys(&at_least, count.is_some(), false),
-                json!({ "method": method.name(), "shards": shards, "missing": as_ranges(&missing) }),
-            ]))?;
-        } else if !missing.is_empty() {
-            console.note(format!("{} of {shards} shards are missing or unfinished", missing.len()));
-            console.print(format!("missing shards: {}", as_ranges(&missing)))?;
-        } else {
-            console.print(format!("{}{at_least}", if count.is_some() { "" } else { "at least " }))?;
+
+        console.note(journals::heading(&merged.board, merged.method, journals.len()));
+        progress::lines(&merged, SystemTime::now()).iter().for_each(|line| console.note(line));
+        let is_complete = self.print(console, &merged, distinct.as_ref())?;
+        match (&self.report, &merged.count) {
+            (Some(path), Some(count)) if !stop.is_requested() => {
+                console::save(path, publication::text(&merged, count, distinct.as_ref(), &journals)?)?;
+            }
+            (Some(_), _) => console.note("no report is written until the count is finished"),
+            (None, _) => {}
         }
-        Ok(if count.is_some() { Status::Done } else { Status::Unfinished })
+        Ok(if is_complete { Status::Done } else { Status::Unfinished })
+    }
+
+    fn check_report_path(&self, journals: &[PathBuf]) -> Outcome<()> {
+        let Some(report) = &self.report else { return Ok(()) };
+        let is_read = |real: PathBuf| journals.iter().any(|it| it.canonicalize().is_ok_and(|it| it == real));
+        if journals::is_journal(report) || report.canonicalize().is_ok_and(is_read) {
+            return Err(Failure::input(format!(
+                "{}: --report would take a journal's place",
+                report.display()
+            )));
+        }
+        Ok(())
+    }
+
+    /// Returns whether that was the answer, and not a lower bound.
+    fn print(&self, console: &Console, merged: &Merged, distinct: Option<&Distinct>) -> Outcome<bool> {
+        let (sum, is_complete) = match distinct {
+            _ if !self.distinct => (merged.at_least.clone(), merged.count.is_some()),
+            Some(distinct) => (distinct.count.clone(), true),
+            // A solution stands for at most eight.
+            None => (Count::from(merged.at_least.to_u128().unwrap_or(0) / 8), false),
+        };
+        if self.json {
+            let distinct = if self.distinct { distinct_keys(distinct) } else { Value::Null };
+            let problem = json!({ "size": merged.board.size(), "rule": merged.board.rule().name() });
+            console.print(joined([
+                problem,
+                sum_keys(&sum, is_complete, false),
+                distinct,
+                state_keys(merged),
+            ]))?;
+        } else if !merged.missing.is_empty() {
+            console.print(format!("missing shards: {}", as_ranges(&merged.missing)))?;
+        } else {
+            console.print(format!("{}{sum}", if is_complete { "" } else { "at least " }))?;
+        }
+        Ok(is_complete)
     }
 }
 
-/// The `*.journal` files in a folder, by name.
-pub fn journals_in(folder: &Path) -> Outcome<Vec<PathBuf>> {
-    let paths = folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> =
-        paths.map_err(|error| Failure::input(format!("{}: {error}", folder.display())))?;
-    // Hidden files are what copies and editors leave behind.
-    let is_hidden =
-        |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    paths.retain(|path| path.extension().is_some_and(|ending| ending == "journal") && !is_hidden(path));
-    paths.sort();
-    Ok(paths)
+fn state_keys(merged: &Merged) -> Value {
+    json!({
+        "method": merged.method.name(), "shards": merged.shards, "missing": as_ranges(&merged.missing),
+        "units": merged.units, "units_done": merged.units_done, "units_verified": merged.units_verified,
+    })
 }
 
 /// Rising numbers as `sbatch --array` takes them: `2,5-7`.

@@ -12,6 +12,7 @@ mod drawing;
 mod estimate;
 mod export;
 mod files;
+mod journals;
 mod manual;
 mod merge;
 mod narrator;
@@ -24,6 +25,7 @@ mod slurm;
 mod solve;
 mod status;
 mod units;
+mod verify;
 mod wording;
 mod writing;
 
@@ -61,8 +63,10 @@ enum Command {
     Bench(bench::BenchArgs),
     /// Say how much time and memory a count would take
     Estimate(estimate::EstimateArgs),
-    /// Add up journals, or list the shards that are missing
+    /// Add up journals, or say how far their count has got
     Merge(merge::MergeArgs),
+    /// Recount the units of journals by other code
+    Verify(verify::VerifyArgs),
     /// Submit a count to Slurm as a job array, or what is missing of it
     Slurm(slurm::SlurmArgs),
     /// Write a board as a model for a SAT solver, a model checker or an annealer
@@ -84,6 +88,7 @@ impl Command {
             Self::Bench(args) => args.run(console),
             Self::Estimate(args) => args.run(console),
             Self::Merge(args) => args.run(console),
+            Self::Verify(args) => args.run(console),
             Self::Slurm(args) => args.run(console),
             Self::Completions(args) => args.run(Cli::command()),
             Self::Man(args) => args.run(Cli::command()),
@@ -112,6 +117,7 @@ pub fn main() -> ExitCode {
     silence_headless_drivers();
     let cli = Cli::parse();
     let console = Console::new(cli.quiet);
-    let status = cli.command.run(&console).unwrap_or_else(|failure| console.fail(&failure));
+    let outcome = counting::refuse_spaced_share().and_then(|()| cli.command.run(&console));
+    let status = outcome.unwrap_or_else(|failure| console.fail(&failure));
     signals::exit_code().unwrap_or(status.exit_code())
 }

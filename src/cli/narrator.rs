@@ -15,9 +15,14 @@ const BAR_STEPS: f64 = 1000.0;
 /// Off a terminal the wait between lines doubles from the first of these to the second.
 const FIRST_LINE_AFTER: Duration = Duration::from_secs(2);
 const LONGEST_SILENCE: Duration = Duration::from_secs(300);
+/// A search that is longer should have a journal.
+const LONG_RUN: Duration = Duration::from_secs(600);
 
 pub struct Narrator<'a> {
     console: &'a Console,
+    /// Whether a long search is told of `--journal`.
+    pub suggests_journal: bool,
+    is_searching: bool,
     /// What need not be said again for later boards.
     said: HashSet<String>,
     /// How the heading names the rule.
@@ -29,8 +34,9 @@ pub struct Narrator<'a> {
 
 impl<'a> Narrator<'a> {
     pub fn new(console: &'a Console) -> Self {
-        let (said, rule, bar) = Default::default();
-        Self { console, said, rule, started: Instant::now(), next_line: FIRST_LINE_AFTER, bar }
+        let (suggests_journal, is_searching, said, rule, bar) = Default::default();
+        let (started, next_line) = (Instant::now(), FIRST_LINE_AFTER);
+        Self { console, suggests_journal, is_searching, said, rule, started, next_line, bar }
     }
 
     /// Begins a board. `asked_rule` is the value of `--rule`.
@@ -41,7 +47,10 @@ impl<'a> Narrator<'a> {
 
     pub fn tell(&mut self, event: Event) {
         match event {
-            Event::Started { method, devices, .. } => self.say_once(self.heading(method, &devices)),
+            Event::Started { method, devices, .. } => {
+                self.is_searching = matches!(method, Method::Backtrack | Method::Split);
+                self.say_once(self.heading(method, &devices));
+            }
             Event::Progress(progress) if !self.console.is_quiet() => self.show(progress),
             // A device's second failure is news, even in the same words.
             Event::Note(note) if self.started.elapsed() > FIRST_LINE_AFTER => self.say(&note),
@@ -78,6 +87,11 @@ impl<'a> Narrator<'a> {
 
     fn show(&mut self, progress: Progress) {
         let elapsed = self.started.elapsed();
+        let is_long = elapsed > FIRST_LINE_AFTER && progress.remaining.is_some_and(|left| left > LONG_RUN);
+        if self.suggests_journal && self.is_searching && is_long && progress.stage == "counting" {
+            self.suggests_journal = false;
+            self.say("this will take over ten minutes; with --journal FILE a plain count can be resumed");
+        }
         if !std::io::stderr().is_terminal() {
             if elapsed >= self.next_line {
                 self.next_line = elapsed + elapsed.min(LONGEST_SILENCE);
@@ -103,7 +117,9 @@ impl Drop for Narrator<'_> {
 
 fn figures(progress: Progress) -> String {
     let mut figures = vec![format!("{:.1}%", 100.0 * progress.share)];
-    if progress.nodes_per_second > 0.0 {
+    if progress.placements_per_second > 0.0 {
+        figures.push(format!("{} placements/s", units::amount(progress.placements_per_second)));
+    } else if progress.nodes_per_second > 0.0 {
         figures.push(format!("{} nodes/s", units::amount(progress.nodes_per_second)));
     }
     figures.extend(progress.remaining.map(|left| {

@@ -3,7 +3,7 @@
 use std::io;
 use std::process::ExitCode;
 
-use queens::ErrorKind;
+use queens::{ErrorKind, Remedy};
 
 /// How a command ended. With several boards the greatest wins, so `max` combines them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,9 +59,14 @@ impl Failure {
 
 impl From<queens::Error> for Failure {
     fn from(error: queens::Error) -> Self {
+        let hint = match error.remedy() {
+            Some(Remedy::MoreMemory) => " (see --max-memory)",
+            Some(Remedy::OtherDevice) => " (see --device; `queens devices` lists those that there are)",
+            _ => "",
+        };
         match error.kind() {
-            ErrorKind::Input => Self::input(error.to_string()),
-            _ => Self::machine(error.to_string()),
+            ErrorKind::Input => Self::input(format!("{error}{hint}")),
+            _ => Self::machine(format!("{error}{hint}")),
         }
     }
 }

@@ -71,7 +71,7 @@ pub struct Budget<'a> {
 }
 
 impl Budget<'_> {
-    fn allow(&self, bytes: f64) -> Result<(), Error> {
+    pub fn allow(&self, bytes: f64) -> Result<(), Error> {
         if bytes <= self.memory as f64 { Ok(()) } else { Err(Error::memory("the plan", bytes, self.memory)) }
     }
 }

@@ -1,13 +1,14 @@
 //! Turns the user's choice of devices into engines, which are opened once and kept for later boards.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::DeviceChoice;
-use super::crew::Member;
+use super::dispatch::lock;
 use crate::engine::cpu::Cpu;
 use crate::engine::gpu::{self, Adapter, Gpu, Wanted};
 use crate::engine::{Device, DeviceKind, Engine};
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result, Work};
+use crate::plan::{Kernel, Plan};
 
 /// Every usable device: hardware GPUs, software adapters, then the CPU. It loads the drivers.
 pub fn devices() -> Result<Vec<Device>> {
@@ -20,12 +21,53 @@ pub fn device_advice() -> Option<&'static str> {
     gpu::advice(&gpu::adapters(Wanted::Any).ok()?)
 }
 
+type Opener = dyn Fn() -> Result<Arc<dyn Engine>> + Send + Sync;
+
+/// A device's engine, which is opened when it is needed, and again after a failure. Clones share it.
+#[derive(Clone)]
+pub struct LazyEngine {
+    pub device: Device,
+    opener: Arc<Opener>,
+    kept: Arc<Mutex<Option<Arc<dyn Engine>>>>,
+}
+
+impl LazyEngine {
+    pub fn new(device: Device, open: impl Fn() -> Result<Arc<dyn Engine>> + Send + Sync + 'static) -> Self {
+        Self { device, opener: Arc::new(open), kept: Arc::default() }
+    }
+
+    pub fn always(engine: Arc<dyn Engine>) -> Self {
+        Self::new(engine.device().clone(), move || Ok(engine.clone()))
+    }
+
+    pub fn open(&self) -> Result<Arc<dyn Engine>> {
+        let mut kept = lock(&self.kept);
+        let engine = kept.take().map_or_else(|| (self.opener)(), Ok)?;
+        Ok(kept.insert(engine).clone())
+    }
+
+    /// The engine, once `kernel` has passed its trial there.
+    pub fn ready(&self, plan: &Plan, kernel: Kernel) -> Work<Arc<dyn Engine>> {
+        let engine = self.open()?;
+        engine.prepare(plan, kernel).inspect_err(|_| self.close())?;
+        Ok(engine)
+    }
+
+    pub fn close(&self) {
+        lock(&self.kept).take();
+    }
+
+    pub fn blame(&self, error: &Error) -> Error {
+        Error::machine(format!("{} failed: {error}", self.device)).with_remedy(error.remedy())
+    }
+}
+
 pub struct Devices {
     choices: Vec<DeviceChoice>,
     pub threads: usize,
-    cpu: OnceLock<Result<Member>>,
-    chosen: OnceLock<Result<Vec<Member>>>,
-    best_hardware: OnceLock<Result<Option<Member>>>,
+    cpu: OnceLock<Result<LazyEngine>>,
+    chosen: OnceLock<Result<Vec<LazyEngine>>>,
+    best_hardware: OnceLock<Result<Option<LazyEngine>>>,
     advice: OnceLock<Option<&'static str>>,
 }
 
@@ -40,20 +82,20 @@ impl Devices {
         self.choices.iter().all(|choice| *choice == DeviceChoice::Auto)
     }
 
-    pub fn cpu(&self) -> Result<Member> {
-        self.cpu.get_or_init(|| Ok(Member::always(Arc::new(Cpu::new(self.threads)?)))).clone()
+    pub fn cpu(&self) -> Result<LazyEngine> {
+        self.cpu.get_or_init(|| Ok(LazyEngine::always(Arc::new(Cpu::new(self.threads)?)))).clone()
     }
 
     /// The devices that were asked for by name or kind. Nothing under `auto`.
-    pub fn chosen(&self) -> Result<Vec<Member>> {
+    pub fn chosen(&self) -> Result<Vec<LazyEngine>> {
         self.chosen.get_or_init(|| if self.is_auto() { Ok(Vec::new()) } else { self.choose() }).clone()
     }
 
-    pub fn best_hardware(&self) -> Result<Option<Member>> {
+    pub fn best_hardware(&self) -> Result<Option<LazyEngine>> {
         let find = || {
             let adapters = gpu::adapters(Wanted::Any)?;
             self.advice.get_or_init(|| gpu::advice(&adapters));
-            Ok(adapters.into_iter().find(|adapter| adapter.device.kind == DeviceKind::Gpu).map(member))
+            Ok(adapters.into_iter().find(|adapter| adapter.device.kind == DeviceKind::Gpu).map(lazy_engine))
         };
         self.best_hardware.get_or_init(find).clone()
     }
@@ -65,30 +107,32 @@ impl Devices {
         self.advice.get().copied().unwrap_or_else(|| *WITHOUT_DRIVERS.get_or_init(without_drivers))
     }
 
-    fn choose(&self) -> Result<Vec<Member>> {
+    fn choose(&self) -> Result<Vec<LazyEngine>> {
         let all_are = |kinds: &[DeviceChoice]| self.choices.iter().all(|choice| kinds.contains(choice));
         if all_are(&[DeviceChoice::Cpu]) {
             return Ok(vec![self.cpu()?]);
         }
         let is_software = all_are(&[DeviceChoice::Cpu, DeviceChoice::Software]);
         let adapters = gpu::adapters(if is_software { Wanted::Software } else { Wanted::Any })?;
-        let listed: Vec<Member> = adapters.iter().cloned().map(member).chain([self.cpu()?]).collect();
-        let devices: Vec<&Device> = listed.iter().map(|member| &member.device).collect();
+        let listed: Vec<LazyEngine> =
+            adapters.iter().cloned().map(lazy_engine).chain([self.cpu()?]).collect();
+        let devices: Vec<&Device> = listed.iter().map(|engine| &engine.device).collect();
         let mut picked = vec![false; listed.len()];
         for choice in &self.choices {
             let indices = pick(choice, &devices);
             if indices.is_empty() {
-                let advice = gpu::advice(&adapters).unwrap_or("`queens devices` lists those that there are");
-                return Err(Error::machine(format!("no device fits --device {choice}: {advice}")));
+                let advice = gpu::advice(&adapters).map(|advice| format!(": {advice}")).unwrap_or_default();
+                let error = Error::machine(format!("no device fits `{choice}`{advice}"));
+                return Err(error.with_remedy(Remedy::OtherDevice));
             }
             indices.into_iter().for_each(|index| picked[index] = true);
         }
-        Ok(listed.into_iter().zip(picked).filter_map(|(member, picked)| picked.then_some(member)).collect())
+        Ok(listed.into_iter().zip(picked).filter_map(|(engine, picked)| picked.then_some(engine)).collect())
     }
 }
 
-fn member(adapter: Adapter) -> Member {
-    Member::new(adapter.device.clone(), move || Ok(Arc::new(Gpu::open(&adapter)?)))
+fn lazy_engine(adapter: Adapter) -> LazyEngine {
+    LazyEngine::new(adapter.device.clone(), move || Ok(Arc::new(Gpu::open(&adapter)?)))
 }
 
 /// The places in `devices`, which holds the best first, that `choice` names.

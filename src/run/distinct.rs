@@ -5,87 +5,56 @@
 
 use num_bigint::BigUint;
 
-use super::{Counter, Event, Report};
-use crate::bits;
-use crate::board::{Board, Cell, Rule};
-use crate::error::{Error, Result, Work, unless_stopped};
+use super::context::Context;
+use super::{Report, route};
+use crate::board::{Board, Geometry};
+use crate::error::{Error, Result, unless_stopped};
 use crate::number::Count;
-use crate::stop::Stop;
+use crate::sweep::symmetric;
 
-impl Counter {
-    /// Counts the solutions of an empty classic board up to rotation and reflection.
-    pub fn count_distinct(&self, board: &Board, stop: &Stop, listener: impl FnMut(Event)) -> Result<Report> {
-        if board.rule() != Rule::Classic || !board.is_empty() {
-            return Err(Error::input(
-                "distinct solutions are counted for the classic rule on an empty board",
-            ));
-        }
-        self.refuse_journal("distinct solutions")?;
-        let mut report = self.count(board, stop, listener)?;
-        if board.size() == 1 {
-            return Ok(report);
-        }
-        let unchanged =
-            || Ok(unchanged_by(2, board.size(), stop)? + 2 * unchanged_by(4, board.size(), stop)?);
-        let unchanged = if report.count.is_some() { unless_stopped(unchanged())? } else { None };
-        let sum = &report.at_least.0 + unchanged.unwrap_or(0);
-        if unchanged.is_some() && &sum % 8u32 != BigUint::ZERO {
-            return Err(Error::machine(
-                "the count does not fit the symmetric solutions, so one of them is wrong",
-            ));
-        }
-        report.set_count(Count(sum / 8u32), unchanged.is_some());
-        Ok(report)
-    }
+/// The solutions of an empty classic board, up to rotation and reflection.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Distinct {
+    /// Their number.
+    pub count: Count,
+    /// The solutions that a half turn leaves unchanged.
+    pub half_turn: Count,
+    /// Those that a quarter turn leaves unchanged.
+    pub quarter_turn: Count,
 }
 
-/// The solutions that one of `turns` equal turns leaves unchanged. Their queens come in rings of that many.
-fn unchanged_by(turns: usize, size: usize, stop: &Stop) -> Work<u128> {
-    let mut taken = Taken::default();
-    if size % 2 == 1 {
-        taken.place(Cell::new(size / 2, size / 2), size);
-    }
-    complete(taken, turns, size, stop)
+pub fn count(context: &mut Context, board: &Board) -> Result<Report> {
+    check(board)?;
+    context.options.refuse_journal("distinct solutions")?;
+    let mut report = route::count(context, board)?;
+    report.distinct = of_count(context, board, report.count.as_ref())?;
+    let least = || Count(&report.at_least.0 / 8u32);
+    let count = report.distinct.as_ref().map_or_else(least, |distinct| distinct.count.clone());
+    report.set_count(count, report.distinct.is_some());
+    Ok(report)
 }
 
-fn complete(taken: Taken, turns: usize, size: usize, stop: &Stop) -> Work<u128> {
-    let Some(row) = bits::members(bits::first(size) & !taken.rows).next() else { return Ok(1) };
-    if row + 6 < size / 2 {
-        stop.check()?;
+/// `all` is the board's plain count, if that is finished.
+pub fn of_count(context: &mut Context, board: &Board, all: Option<&Count>) -> Result<Option<Distinct>> {
+    check(board)?;
+    let (Some(all), size, stop) = (all, board.size(), context.stop) else { return Ok(None) };
+    let unchanged = context.on_pool(|progress| unless_stopped(symmetric::count(size, stop, progress)))?;
+    let Some([half_turn, quarter_turn]) = unchanged else { return Ok(None) };
+    let by_reflections = if size == 1 { 4 } else { 0 };
+    let sum = &all.0 + half_turn + 2 * quarter_turn + by_reflections as u128;
+    if &sum % 8u32 != BigUint::ZERO {
+        return Err(Error::machine(
+            "the count does not fit the symmetric solutions, so one of them is wrong",
+        ));
     }
-    let quarter_turn = |cell: Cell| Cell::new(cell.column, size - 1 - cell.row);
-    let mut found = 0;
-    for column in bits::members(taken.open(row, size)) {
-        let ring = std::iter::successors(Some(Cell::new(row, column)), |&cell| Some(quarter_turn(cell)));
-        let mut next = taken;
-        if ring.take(4).step_by(4 / turns).all(|cell| next.place(cell, size)) {
-            found += complete(next, turns, size, stop)?;
-        }
-    }
-    Ok(found)
+    let (half_turn, quarter_turn) = (half_turn.into(), quarter_turn.into());
+    Ok(Some(Distinct { count: Count(sum / 8u32), half_turn, quarter_turn }))
 }
 
-#[derive(Clone, Copy, Default)]
-struct Taken {
-    rows: u32,
-    columns: u32,
-    rising: u64,
-    falling: u64,
-}
-
-impl Taken {
-    fn open(self, row: usize, size: usize) -> u32 {
-        let diagonals = self.rising >> row | self.falling >> (size - 1 - row);
-        bits::first(size) & !(self.columns | diagonals as u32)
+fn check(board: &Board) -> Result<()> {
+    if board.geometry() == Geometry::CLASSIC && board.is_empty() {
+        return Ok(());
     }
-
-    /// Whether the cell was free.
-    fn place(&mut self, Cell { row, column }: Cell, size: usize) -> bool {
-        let was_free = self.rows >> row & 1 == 0 && self.open(row, size) >> column & 1 == 1;
-        self.rows |= 1 << row;
-        self.columns |= 1 << column;
-        self.rising |= 1 << (column + row);
-        self.falling |= 1 << (column + size - 1 - row);
-        was_free
-    }
+    Err(Error::input("distinct solutions are counted for the classic rule on an empty board"))
 }

@@ -3,14 +3,14 @@
 use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
-use super::crew::{self, Post};
-use super::method::Route;
-use super::report::Listener;
-use super::{Counter, Event, Method, Shard};
-use crate::board::{Board, Rule};
+use super::assignment::{self, Assignment};
+use super::context::Context;
+use super::route::Route;
+use super::{Event, Method, dispatch, search};
+use crate::board::Board;
 use crate::engine::Device;
 use crate::error::{Result, unless_stopped};
-use crate::plan::{Budget, Plan, Request};
+use crate::plan::{Budget, Kernel, Plan, Request};
 use crate::stop::Stop;
 use crate::sweep::kings;
 
@@ -25,6 +25,8 @@ const FAIR_TIME: Duration = Duration::from_millis(1200);
 pub struct Estimate {
     /// The method that the count would use.
     pub method: Method,
+    /// The kernel that was sampled on the first device, under [`Method::Split`].
+    pub kernel: Option<Kernel>,
     /// The devices that were sampled. Never empty.
     pub devices: Vec<Device>,
     /// The expected time.
@@ -44,103 +46,85 @@ impl Estimate {
         factor: f64,
         bytes_range: RangeInclusive<u64>,
     ) -> Self {
-        Self { method, devices, seconds, seconds_range: seconds / factor..=seconds * factor, bytes_range }
+        Self {
+            method,
+            kernel: None,
+            devices,
+            seconds,
+            seconds_range: seconds / factor..=seconds * factor,
+            bytes_range,
+        }
     }
 }
 
-impl Counter {
-    /// Samples the work of [`count`](Self::count) on its devices, for ten seconds at most. It neither reads nor writes
-    /// a journal. `None` if it was stopped.
-    pub fn estimate(
-        &self,
-        board: &Board,
-        stop: &Stop,
-        mut listener: impl FnMut(Event),
-    ) -> Result<Option<Estimate>> {
-        self.check_options(board)?;
-        self.devices.chosen()?;
-        let estimate = match self.route(board) {
-            Route::Search(request) if board.obstruction().is_none() => {
-                self.estimate_search(board, request, stop, &mut listener)?
-            }
-            Route::Kings => self.estimate_kings(board, stop, &mut listener)?,
-            Route::Search(_) => self.estimate_no_search(Method::Backtrack, &mut listener)?,
-            Route::Formula => self.estimate_no_search(Method::Formula, &mut listener)?,
-        };
-        Ok((!stop.is_requested()).then_some(estimate))
-    }
+pub fn estimate(context: &mut Context, board: &Board) -> Result<Option<Estimate>> {
+    let route = Route::choose(context.options, board)?;
+    context.devices.chosen()?;
+    let estimate = match route {
+        Route::Search(request) if board.obstruction().is_none() => of_search(context, board, request)?,
+        Route::Search(_) => of_no_search(context, Method::Backtrack)?,
+        Route::Formula => of_no_search(context, Method::Formula)?,
+        Route::Kings => of_kings(context, board)?,
+    };
+    Ok((!context.stop.is_requested()).then_some(estimate))
+}
 
-    /// The formula, or a board that counting has proved unsolvable.
-    fn estimate_no_search(&self, method: Method, listener: Listener) -> Result<Estimate> {
-        let started = Instant::now();
-        let report = self.start_on_cpu(method, listener)?;
-        Ok(Estimate::new(method, report.devices, started.elapsed().as_secs_f64(), 2.0, 0..=0))
-    }
+/// The formula, or a board that counting has proved unsolvable.
+fn of_no_search(context: &mut Context, method: Method) -> Result<Estimate> {
+    let started = Instant::now();
+    let report = context.start_on_cpu(method)?;
+    Ok(Estimate::new(method, report.devices, started.elapsed().as_secs_f64(), 2.0, 0..=0))
+}
 
-    /// Times a board of middling size, and scales that by the work.
-    fn estimate_kings(&self, board: &Board, stop: &Stop, listener: Listener) -> Result<Estimate> {
-        const TIMED_SIZE: usize = 17;
-        let (report, started) = (self.start_on_cpu(Method::Sweep, listener)?, Instant::now());
-        let timed =
-            if board.size() > TIMED_SIZE { Board::new(TIMED_SIZE, Rule::Kings)? } else { board.clone() };
-        self.on_pool(&mut drop, |progress| kings::count(&timed, u64::MAX, stop, progress))?;
-        let seconds = started.elapsed().as_secs_f64() * kings::work(board).max(1) as f64
-            / kings::work(&timed).max(1) as f64;
-        let bytes = kings::memory_needed(board);
-        Ok(Estimate::new(report.method, report.devices, seconds, 2.0, bytes..=bytes))
-    }
+/// Times a board of middling size, and scales that by the work.
+fn of_kings(context: &mut Context, board: &Board) -> Result<Estimate> {
+    const TIMED_SIZE: usize = 17;
+    let (report, started, stop) = (context.start_on_cpu(Method::Sweep)?, Instant::now(), context.stop);
+    let timed = if board.size() > TIMED_SIZE { Board::new(TIMED_SIZE, board.rule())? } else { board.clone() };
+    context.on_pool(|_| kings::count(&timed, u64::MAX, stop, &mut drop))?;
+    let seconds = started.elapsed().as_secs_f64() * kings::work(board).max(1) as f64
+        / kings::work(&timed).max(1) as f64;
+    let bytes = kings::memory_needed(board);
+    Ok(Estimate::new(report.method, report.devices, seconds, 2.0, bytes..=bytes))
+}
 
-    fn estimate_search(
-        &self,
-        board: &Board,
-        request: Request,
-        stop: &Stop,
-        listener: Listener,
-    ) -> Result<Estimate> {
-        let (started, mut reached) = (Instant::now(), (0.0, 0.0));
-        let mut progress = |share, peak_bytes| reached = (share, peak_bytes);
-        let mut budget =
-            Budget { memory: self.memory_cap(), stop: &stop.or_after(PATIENCE), progress: &mut progress };
-        let Some(plan) = unless_stopped(Plan::new(board, request, &mut budget))? else {
-            // A plan that takes this long is nearly all of the work.
-            let (report, (share, bytes)) = (self.start_on_cpu(request.into(), listener)?, reached);
-            let (seconds, factor) = (
-                started.elapsed().as_secs_f64() / share.max(1e-12),
-                if board.has_regions() { 10.0 } else { 2.0 },
-            );
-            return Ok(Estimate::new(
-                report.method,
-                report.devices,
-                seconds,
-                factor,
-                (bytes / factor) as u64..=(bytes * factor) as u64,
-            ));
-        };
-        let mut units: Vec<u32> =
-            self.options.shard.unwrap_or(Shard::WHOLE).units(plan.layout.units).collect();
-        fastrand::Rng::with_seed(1).shuffle(&mut units);
-        let posts = self.crew(&plan, units.len(), listener)?;
-        let (method, devices): (Method, Vec<Device>) =
-            (request.into(), posts.iter().map(|post| post.member.device.clone()).collect());
-        listener(Event::Started { method, devices: devices.clone() });
-        let before = started.elapsed().as_secs_f64();
-        let (seconds, factor) = sample(&posts, &plan, &units, &stop.or_after(PATIENCE))?;
-        let most_bytes = plan.peak_bytes().max(plan.bytes() + posts.iter().map(Post::memory).sum::<u64>());
-        Ok(Estimate::new(method, devices, before + seconds, factor, plan.peak_bytes()..=most_bytes))
-    }
+fn of_search(context: &mut Context, board: &Board, request: Request) -> Result<Estimate> {
+    let (method, started, mut reached) = (Method::from(request), Instant::now(), (0.0, 0.0));
+    let progress = &mut |share, peak_bytes| reached = (share, peak_bytes);
+    let mut budget =
+        Budget { memory: context.memory_cap(), stop: &context.stop.or_after(PATIENCE), progress };
+    let Some(plan) = unless_stopped(Plan::new(board, request, &mut budget))? else {
+        // A plan that takes this long is nearly all of the work.
+        let (report, (share, bytes)) = (context.start_on_cpu(method)?, reached);
+        let seconds = started.elapsed().as_secs_f64() / share.max(1e-12);
+        let factor = if board.has_regions() { 10.0 } else { 2.0 };
+        let bytes = (bytes / factor) as u64..=(bytes * factor) as u64;
+        return Ok(Estimate::new(method, report.devices, seconds, factor, bytes));
+    };
+    let mut units: Vec<u32> = context.options.own_shard().units(plan.layout.units).collect();
+    fastrand::Rng::with_seed(1).shuffle(&mut units);
+    let assignments = assignment::choose(context, &plan, search::asked_kernel(context, &plan)?, units.len())?;
+    let devices = assignment::devices(&assignments);
+    context.tell(Event::Started { method, devices: devices.clone() });
+    let before = started.elapsed().as_secs_f64();
+    let (seconds, factor) = sample(&assignments, &plan, &units, &context.stop.or_after(PATIENCE))?;
+    let tables: u64 = assignments.iter().map(Assignment::memory).sum();
+    let bytes = plan.peak_bytes()..=plan.peak_bytes().max(plan.bytes() + tables);
+    let kernel = (method == Method::Split).then_some(assignments[0].kernel);
+    Ok(Estimate { kernel, ..Estimate::new(method, devices, before + seconds, factor, bytes) })
 }
 
 /// The seconds that `units` would take, and the factor by which that may be off.
 ///
 /// It counts ever larger samples of them to the end. Where units are too long for that, it divides the plan's
 /// forecast of the nodes by the rate at which the engines placed them.
-fn sample(posts: &[Post], plan: &Plan, units: &[u32], stop: &Stop) -> Result<(f64, f64)> {
-    let mut size = 16 * posts.iter().map(|post| post.workers).sum::<usize>();
+fn sample(assignments: &[Assignment], plan: &Plan, units: &[u32], stop: &Stop) -> Result<(f64, f64)> {
+    let mut size = 16 * assignments.iter().map(|it| it.workers).sum::<usize>();
     let mut best = None;
     loop {
         size = size.min(units.len());
         let (started, mut finished, mut nodes) = (Instant::now(), 0, 0);
-        crew::count(posts, plan, units[..size].to_vec(), stop, &mut |news| {
+        dispatch::count(assignments, plan, units[..size].to_vec(), stop, &mut |news| {
             finished += news.finished.len();
             nodes += news.effort.nodes;
             Ok(())

@@ -8,7 +8,9 @@ pub fn default_cap() -> u64 {
     static CAP: LazyLock<u64> = LazyLock::new(|| {
         let mut system = sysinfo::System::new();
         system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
-        let available = Some(system.available_memory()).filter(|&bytes| bytes > 0);
+        // On macOS the available memory includes what other programs are using.
+        let unused = system.total_memory().saturating_sub(system.used_memory());
+        let available = Some(system.available_memory().min(unused)).filter(|&bytes| bytes > 0);
         let least = [available, control_group_limit(), resource_limit()].into_iter().flatten().min();
         least.unwrap_or(4 << 30) / 4 * 3
     });

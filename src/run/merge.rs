@@ -2,15 +2,14 @@
 
 use std::path::Path;
 
-use super::journal::{self, Header};
-use super::ledger::Ledger;
+use super::context::Context;
+use super::contribution::{self, Contribution};
+use super::journal::Gathered;
 use super::tally::Tally;
-use super::{Counter, Event, Method};
+use super::{Method, verify};
 use crate::board::Board;
-use crate::error::{Error, Result, unless_stopped};
+use crate::error::{Error, Result};
 use crate::number::Count;
-use crate::plan::{Plan, Request};
-use crate::stop::Stop;
 
 /// What some journals of one count add up to.
 #[derive(Clone, Debug)]
@@ -20,6 +19,8 @@ pub struct Merged {
     pub board: Board,
     /// The method that they were counted by.
     pub method: Method,
+    /// The lines of their headers that define the units: the problem and the plan.
+    pub plan: String,
     /// The count. `None` while a shard is missing, or if the verification was stopped.
     pub count: Option<Count>,
     /// What the finished units add up to.
@@ -28,74 +29,60 @@ pub struct Merged {
     pub shards: u32,
     /// Those of them that have unfinished units, from 1, rising.
     pub missing: Vec<u32>,
+    /// The plan's units.
+    pub units: u32,
+    /// Those that are finished.
+    pub units_done: u32,
+    /// Those on which different code agrees.
+    pub units_verified: u32,
+    /// The pace of the six hours up to the newest record. `None` where there are too few records to tell.
+    pub units_per_hour: Option<f64>,
+    /// What is finished of each shard, in order. Shards past the last unit are left out.
+    pub by_shard: Vec<Contribution>,
+    /// What each device counted, with each kernel.
+    pub by_device: Vec<Contribution>,
+    /// What each device verified, with each kernel.
+    pub by_verifier: Vec<Contribution>,
 }
 
-impl Counter {
-    /// Adds up journals of one count, which it only reads. A unit counts once however often it appears, and two
-    /// records that disagree are an error. [`Options::verify`](super::Options::verify) audits the result.
-    pub fn merge(
-        &self,
-        journals: &[impl AsRef<Path>],
-        stop: &Stop,
-        mut listener: impl FnMut(Event),
-    ) -> Result<Merged> {
-        self.check_limits()?;
-        let mut merged: Option<(&Path, Header, Ledger)> = None;
-        let mut shards = 1;
-        for path in journals.iter().map(AsRef::as_ref) {
-            let Some((header, records)) = journal::read(path)? else {
-                listener(Event::Note(format!("{}: holds nothing yet", path.display())));
-                continue;
-            };
-            shards = shards.max(header.shard.count());
-            let (first_path, first, ledger) =
-                merged.get_or_insert_with(|| (path, header.clone(), Ledger::new(header.layout.units)));
-            header.check_same_count(path, first, first_path)?;
-            records.enter_into(ledger)?;
+pub fn merge(context: &mut Context, paths: &[&Path]) -> Result<Merged> {
+    let gathered = Gathered::read(context, paths)?;
+    let mut gathered =
+        gathered.ok_or_else(|| Error::input("there is no journal with anything in it to merge"))?;
+    let (all, shards) = (0..gathered.header.layout.units, gathered.shards);
+    let (done, missing): (Vec<u32>, Vec<u32>) = all.clone().partition(|&unit| gathered.ledger.holds(unit));
+    let at_least = Count::from(gathered.ledger.total(&done)?.0);
+    let mut is_complete = missing.is_empty();
+    if context.options.verify.is_some() {
+        if let Some(plan) = gathered.plan(context)? {
+            let mut tally = Tally { plan: &plan, ledger: gathered.ledger, journal: None };
+            is_complete &= verify::own_work(context, &mut tally, &gathered.header.board, &done)?;
+            gathered.ledger = tally.ledger;
+        } else {
+            is_complete = false;
         }
-        let (path, header, ledger) =
-            merged.ok_or_else(|| Error::input("there is no journal with anything in it to merge"))?;
-        let units = header.layout.units;
-        let mut missing: Vec<u32> =
-            (0..units).filter(|&unit| ledger.get(unit).is_none()).map(|unit| unit % shards + 1).collect();
-        missing.sort_unstable();
-        missing.dedup();
-        let (total, mut is_complete) = ledger.total(0..units)?;
-        if let (true, Some(share)) = (is_complete, self.options.verify) {
-            is_complete = self.audit(path, &header, ledger, share, stop, &mut listener)?;
-        }
-        let (at_least, method) = (Count::from(total), header.layout.shape.into());
-        Ok(Merged {
-            board: header.board,
-            method,
-            count: is_complete.then(|| at_least.clone()),
-            at_least,
-            shards,
-            missing,
-        })
     }
-
-    fn audit(
-        &self,
-        path: &Path,
-        header: &Header,
-        ledger: Ledger,
-        share: f64,
-        stop: &Stop,
-        listener: &mut dyn FnMut(Event),
-    ) -> Result<bool> {
-        let units = 0..header.layout.units;
-        if let Some(reason) = header.board.obstruction() {
-            return match ledger.total(units)?.0 {
-                0 => Ok(true),
-                total => Err(Error::machine(format!("the journals claim {total} solutions, but {reason}"))),
-            };
-        }
-        let plan = self.planning(stop, listener, |budget| {
-            Plan::new(&header.board, Request::Pinned(header.layout), budget)
-        });
-        let Some(plan) = unless_stopped(plan)? else { return Ok(false) };
-        header.check_plan(&plan, path)?;
-        self.verify(&mut Tally { plan: &plan, ledger, journal: None, stop }, units.collect(), share, listener)
-    }
+    let mut missing: Vec<u32> = missing.into_iter().map(|unit| unit % shards + 1).collect();
+    missing.sort_unstable();
+    missing.dedup();
+    let Gathered { header, ledger, .. } = gathered;
+    Ok(Merged {
+        method: header.layout.shape.into(),
+        plan: header.count_lines(),
+        board: header.board,
+        count: is_complete.then(|| at_least.clone()),
+        at_least,
+        shards,
+        missing,
+        units: all.end,
+        units_done: done.len() as u32,
+        units_verified: done.iter().filter(|&&unit| ledger.is_verified(unit)).count() as u32,
+        units_per_hour: contribution::units_per_hour(&ledger, &done),
+        by_shard: contribution::by_shard(&ledger, all.end, shards),
+        by_device: contribution::by_author(
+            &ledger,
+            done.iter().filter_map(|&unit| ledger.first_record(unit)),
+        ),
+        by_verifier: contribution::by_author(&ledger, done.iter().filter_map(|&unit| ledger.recount(unit))),
+    })
 }

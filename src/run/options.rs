@@ -5,6 +5,9 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use crate::error::Error;
+use crate::plan::Kernel;
+
+const MOST_THREADS: usize = 4096;
 
 /// A way of counting.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -177,6 +180,8 @@ pub struct Options {
     pub devices: Vec<DeviceChoice>,
     /// The rows that the CPU stage places, from 0 to N. It implies [`Method::Backtrack`].
     pub depth: Option<usize>,
+    /// How [`Method::Split`], which it implies, counts a unit. By default, the faster on each device.
+    pub kernel: Option<Kernel>,
     /// CPU threads. By default, those that the process may use.
     pub threads: Option<usize>,
     /// A cap in bytes on the plan and the tables. By default, most of what the process may use.
@@ -185,6 +190,47 @@ pub struct Options {
     pub journal: Option<PathBuf>,
     /// Does only this share. It needs a journal.
     pub shard: Option<Shard>,
-    /// Recounts this share of the units, above 0 and up to 1, by other code than counted them.
+    /// Leaves out the units that these journals hold, and takes the plan from them. It needs a journal, which may be
+    /// among them.
+    pub skip: Vec<PathBuf>,
+    /// Recounts this share of each device's units, above 0 and up to 1, by other code than counted them.
     pub verify: Option<f64>,
+    /// Decides which units that share is. By default they are drawn at random.
+    pub seed: Option<u64>,
+}
+
+impl Options {
+    /// The checks that need no board.
+    pub(super) fn check(&self) -> Result<(), Error> {
+        if let Some(threads) = self.threads.filter(|threads| !(1..=MOST_THREADS).contains(threads)) {
+            Err(Error::input(format!("the threads are from 1 to {MOST_THREADS}, not {threads}")))
+        } else if self.verify.is_some_and(|share| !(share > 0.0 && share <= 1.0)) {
+            Err(Error::input("the share to verify is above 0% and at most 100%"))
+        } else if self.shard.is_some() && self.journal.is_none() {
+            Err(Error::input("a shard needs a journal to keep its subtotal in"))
+        } else if !self.skip.is_empty() && self.journal.is_none() {
+            Err(Error::input("a count that skips units needs a journal to keep its own in"))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(super) fn refuse_journal(&self, what: &str) -> Result<(), Error> {
+        match self.journal {
+            Some(_) => Err(Error::input(format!("a journal is for the plain count, not for {what}"))),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn own_shard(&self) -> Shard {
+        self.shard.unwrap_or(Shard::WHOLE)
+    }
+
+    pub(super) fn needs_units(&self) -> bool {
+        self.journal.is_some() || self.verify.is_some()
+    }
+
+    pub(super) fn allows_cpu_alone(&self) -> bool {
+        self.devices.iter().all(|choice| matches!(choice, DeviceChoice::Auto | DeviceChoice::Cpu))
+    }
 }

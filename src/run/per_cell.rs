@@ -2,111 +2,97 @@
 
 use std::time::Instant;
 
-use super::report::Listener;
-use super::{Counter, Event, Method, Options, Progress, Report};
-use crate::board::{Board, Rule};
+use super::context::Context;
+use super::route::{self, Route};
+use super::{Event, Method, Progress, Report};
+use crate::board::{Board, Geometry};
 use crate::error::{Error, Result, unless_stopped};
 use crate::number::Count;
-use crate::plan::{Grid, Symmetry, prefixes};
-use crate::stop::Stop;
-use crate::sweep::kings;
+use crate::plan::{Grid, Symmetry};
+use crate::sweep;
 
-impl Counter {
-    /// Counts the solutions with a piece on each cell, in reading order. The report is that of the whole board;
-    /// where it has no count, the cells' numbers are lower bounds too.
-    pub fn count_per_cell(
-        &self,
-        board: &Board,
-        stop: &Stop,
-        mut listener: impl FnMut(Event),
-    ) -> Result<(Vec<Count>, Report)> {
-        self.refuse_journal("a count for each cell")?;
-        if self.options.method == Method::Formula {
-            return Err(Error::input("the formula gives no count for each cell"));
-        }
-        self.check_options(board)?;
-        // A sweep is no backtracking and has no units to verify, so these options ask for a count of each cell.
-        let Options { method, depth, verify, .. } = self.options;
-        let sweeps =
-            board.rule() != Rule::Classic && method == Method::Auto && depth.is_none() && verify.is_none();
-        let (cells, mut report, is_complete) = if sweeps {
-            self.sweep(board, stop, &mut listener)?
-        } else {
-            self.cell_by_cell(board, stop, &mut listener)?
-        };
-        let pieces: num_bigint::BigUint = cells.iter().map(|count| &count.0).sum();
-        report.set_count(Count(pieces / board.size()), is_complete);
-        Ok((cells, report))
-    }
+/// The counts in reading order, the report, and whether they are finished.
+type Cells = (Vec<Count>, Report, bool);
 
-    fn sweep(&self, board: &Board, stop: &Stop, listener: Listener) -> Result<(Vec<Count>, Report, bool)> {
-        let (mut report, started) = (self.start_on_cpu(Method::Sweep, listener)?, Instant::now());
-        let zeros = vec![Count::default(); board.size().pow(2)];
-        let cells = if board.rule() == Rule::Kings {
-            self.on_pool(listener, |_| kings::per_cell(board, self.memory_cap(), stop))?
-        } else if board.obstruction().is_some() {
-            Some(zeros.clone())
-        } else {
-            let cells = self.planning(stop, listener, |budget| prefixes::per_cell(&Grid::new(board), budget));
-            unless_stopped(cells)?.map(|cells| cells.into_iter().map(Count::from).collect())
-        };
-        report.engine_time = started.elapsed();
-        let is_complete = cells.is_some();
-        Ok((cells.unwrap_or(zeros), report, is_complete))
+pub fn count(context: &mut Context, board: &Board) -> Result<(Vec<Count>, Report)> {
+    let options = context.options;
+    options.refuse_journal("a count for each cell")?;
+    if options.method == Method::Formula {
+        return Err(Error::input("the formula gives no count for each cell"));
     }
-
-    /// One count with a queen given on each cell, up to the board's symmetry.
-    fn cell_by_cell(
-        &self,
-        board: &Board,
-        stop: &Stop,
-        listener: Listener,
-    ) -> Result<(Vec<Count>, Report, bool)> {
-        let (size, symmetry, started) = (board.size(), Symmetry::of(&Grid::new(board)), Instant::now());
-        let mut parts = Vec::new();
-        for cell in board.cells().filter(|&cell| symmetry.representative(cell, size) == cell) {
-            let mut part = board.clone();
-            parts.extend(part.give(cell).is_ok().then_some((cell, part)));
+    let (memory, stop) = (context.memory_cap(), context.stop);
+    // A sweep is no backtracking and has no units to verify, so those options ask for a count of each cell.
+    let may_sweep = route::asked_method(options) == Ok(Method::Auto) && !options.needs_units();
+    let (cells, mut report, is_complete) = match Route::choose(options, board)? {
+        Route::Kings => {
+            swept(context, board, |context| context.on_pool(|_| sweep::kings::per_cell(board, memory, stop)))?
         }
-        let (mut cells, mut reports) = (vec![Count::default(); size * size], Vec::new());
-        for (done, (cell, part)) in parts.iter().enumerate().take_while(|_| !stop.is_requested()) {
-            let share = |of_part: f64| (done as f64 + of_part) / parts.len() as f64;
-            listener(Event::Progress(Progress::new("counting", share(0.0), started.elapsed())));
-            let report = self.count_part(part, stop, &mut |event| match event {
-                Event::Progress(progress) => {
-                    let whole = Progress::new("counting", share(progress.share), started.elapsed());
-                    listener(Event::Progress(Progress {
-                        nodes_per_second: progress.nodes_per_second,
-                        ..whole
-                    }));
-                }
-                other => listener(other),
-            })?;
-            cells[cell.row * size + cell.column] = report.at_least.clone();
-            reports.push(report);
+        _ if may_sweep && board.geometry() == Geometry::LINKEDIN => {
+            swept(context, board, |context| sweep_linkedin(context, board))?
         }
-        let is_complete = reports.iter().filter(|report| report.count.is_some()).count() == parts.len();
-        let image = |cell| symmetry.representative(cell, size);
-        let cells =
-            board.cells().map(image).map(|cell| cells[cell.row * size + cell.column].clone()).collect();
-        let report = match reports.into_iter().reduce(Report::joined) {
-            Some(report) => report,
-            None => self.start_on_cpu(Method::Backtrack, listener)?,
-        };
-        Ok((cells, report, is_complete))
-    }
+        Route::Search(_) | Route::Formula => cell_by_cell(context, board)?,
+    };
+    let pieces: num_bigint::BigUint = cells.iter().map(|count| &count.0).sum();
+    report.set_count(Count(pieces / board.pieces()), is_complete);
+    Ok((cells, report))
 }
 
-impl Report {
-    /// The effort of both, under the method and the devices of the one that did more.
-    fn joined(self, other: Self) -> Self {
-        Self {
-            nodes: self.nodes + other.nodes,
-            lane_steps: self.lane_steps + other.lane_steps,
-            start_up_time: self.start_up_time + other.start_up_time,
-            plan_time: self.plan_time + other.plan_time,
-            engine_time: self.engine_time + other.engine_time,
-            ..if other.nodes > self.nodes { other } else { self }
-        }
+/// `sweep` gives `None` if it was stopped.
+fn swept(
+    context: &mut Context,
+    board: &Board,
+    sweep: impl FnOnce(&mut Context) -> Result<Option<Vec<Count>>>,
+) -> Result<Cells> {
+    let (mut report, started) = (context.start_on_cpu(Method::Sweep)?, Instant::now());
+    let cells = sweep(context)?;
+    report.engine_time = started.elapsed();
+    let is_complete = cells.is_some();
+    Ok((cells.unwrap_or_else(|| zeros(board)), report, is_complete))
+}
+
+fn sweep_linkedin(context: &mut Context, board: &Board) -> Result<Option<Vec<Count>>> {
+    if board.obstruction().is_some() {
+        return Ok(Some(zeros(board)));
     }
+    let cells = context.planning(|budget| sweep::per_cell::count(&Grid::new(board), budget));
+    Ok(unless_stopped(cells)?.map(|cells| cells.into_iter().map(Count::from).collect()))
+}
+
+/// One count with a queen given on each cell, up to the board's symmetry.
+fn cell_by_cell(context: &mut Context, board: &Board) -> Result<Cells> {
+    let (size, symmetry, started) = (board.size(), Symmetry::of(&Grid::new(board)), Instant::now());
+    let mut parts = Vec::new();
+    for cell in board.cells().filter(|&cell| symmetry.representative(cell, size) == cell) {
+        let mut part = board.clone();
+        parts.extend(part.give(cell).is_ok().then_some((cell, part)));
+    }
+    let (mut cells, mut reports) = (zeros(board), Vec::new());
+    let Context { options, devices, stop, .. } = *context;
+    for (done, (cell, part)) in parts.iter().enumerate().take_while(|_| !stop.is_requested()) {
+        let whole =
+            |share| Progress::new("counting", (done as f64 + share) / parts.len() as f64, started.elapsed());
+        context.tell(Event::Progress(whole(0.0)));
+        let listener = &mut |event| match event {
+            Event::Progress(of_part) => {
+                let Progress { stage, share, remaining, .. } = whole(of_part.share);
+                context.tell(Event::Progress(Progress { stage, share, remaining, ..of_part }));
+            }
+            other => context.tell(other),
+        };
+        let report = route::count_quietly(&mut Context { options, devices, stop, listener }, part)?;
+        cells[cell.row * size + cell.column] = report.at_least.clone();
+        reports.push(report);
+    }
+    let is_complete = reports.iter().filter(|report| report.count.is_some()).count() == parts.len();
+    let image = |cell| symmetry.representative(cell, size);
+    let cells = board.cells().map(image).map(|cell| cells[cell.row * size + cell.column].clone()).collect();
+    let report = match reports.into_iter().reduce(Report::joined) {
+        Some(report) => report,
+        None => context.start_on_cpu(Method::Backtrack)?,
+    };
+    Ok((cells, report, is_complete))
+}
+
+fn zeros(board: &Board) -> Vec<Count> {
+    vec![Count::default(); board.size().pow(2)]
 }

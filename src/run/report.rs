@@ -2,15 +2,17 @@
 
 use std::time::Duration;
 
-use super::Method;
+use super::{Distinct, Method};
 use crate::engine::Device;
 use crate::number::Count;
+use crate::plan::Kernel;
 
 /// The outcome of a count.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Report {
-    /// The count, or a shard's subtotal. `None` if the work was stopped first.
+    /// The count, or the subtotal of a shard or a part. `None` if the work was stopped first.
+    /// [`whole_count`](Self::whole_count) cannot mistake a subtotal for the answer.
     pub count: Option<Count>,
     /// What the finished work adds up to.
     pub at_least: Count,
@@ -20,12 +22,16 @@ pub struct Report {
     pub devices: Vec<Device>,
     /// The rows that the CPU stage placed, under [`Method::Backtrack`].
     pub depth: Option<usize>,
+    /// The kernel that counted the most units, under [`Method::Split`].
+    pub kernel: Option<Kernel>,
     /// The plan's prefixes or row sets.
     pub items: u64,
     /// The units that they were dealt into.
     pub units: u32,
     /// The queens that the engines placed.
     pub nodes: u64,
+    /// The placements of one colour that they counted, under [`Method::Split`]. Both kernels count the same ones.
+    pub placements: u64,
     /// The steps that all lanes took for those, idle ones included.
     pub lane_steps: u64,
     /// The time taken to open devices, compile their shaders and try them.
@@ -34,26 +40,52 @@ pub struct Report {
     pub plan_time: Duration,
     /// The time of the search.
     pub engine_time: Duration,
+    /// After a verification, the units on which different code agrees.
+    pub units_verified: Option<u32>,
+    /// What [`Counter::count_distinct`](super::Counter::count_distinct) found, once it is finished.
+    pub distinct: Option<Distinct>,
+    pub(super) is_part: bool,
 }
 
 impl Report {
+    /// The answer. `None` if the work was stopped, or was only a shard or a part of the count.
+    pub fn whole_count(&self) -> Option<&Count> {
+        self.count.as_ref().filter(|_| !self.is_part)
+    }
+
     pub(super) fn new(method: Method, device: Device) -> Self {
-        let (at_least, start_up_time, plan_time, engine_time) = Default::default();
-        let devices = vec![device];
-        let (items, units, nodes, lane_steps) = Default::default();
         Self {
             count: None,
-            at_least,
+            at_least: Count::default(),
             method,
-            devices,
+            devices: vec![device],
             depth: None,
-            items,
-            units,
-            nodes,
-            lane_steps,
-            start_up_time,
-            plan_time,
-            engine_time,
+            kernel: None,
+            items: 0,
+            units: 0,
+            nodes: 0,
+            placements: 0,
+            lane_steps: 0,
+            start_up_time: Duration::ZERO,
+            plan_time: Duration::ZERO,
+            engine_time: Duration::ZERO,
+            units_verified: None,
+            distinct: None,
+            is_part: false,
+        }
+    }
+
+    /// The effort of both, under the method and the devices of the one that did more.
+    pub(super) fn joined(self, other: Self) -> Self {
+        Self {
+            nodes: self.nodes + other.nodes,
+            placements: self.placements + other.placements,
+            lane_steps: self.lane_steps + other.lane_steps,
+            start_up_time: self.start_up_time + other.start_up_time,
+            plan_time: self.plan_time + other.plan_time,
+            engine_time: self.engine_time + other.engine_time,
+            units_verified: self.units_verified.zip(other.units_verified).map(|(one, other)| one + other),
+            ..if other.nodes > self.nodes { other } else { self }
         }
     }
 
@@ -91,6 +123,8 @@ pub struct Progress {
     pub share: f64,
     /// Zero where the stage places no queens.
     pub nodes_per_second: f64,
+    /// Zero except under [`Method::Split`], whose kernels compare by this and not by nodes.
+    pub placements_per_second: f64,
     /// The time left, once it can be told.
     pub remaining: Option<Duration>,
 }
@@ -100,7 +134,7 @@ impl Progress {
     pub(super) fn new(stage: &'static str, share: f64, elapsed: Duration) -> Self {
         let seconds = elapsed.as_secs_f64() * (1.0 - share).max(0.0) / share;
         let remaining = (share > 0.0).then(|| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
-        Self { stage, share, nodes_per_second: 0.0, remaining }
+        Self { stage, share, nodes_per_second: 0.0, placements_per_second: 0.0, remaining }
     }
 }
 

@@ -1,195 +1,201 @@
-//! A count by search, from the journal through the plan to the engines.
+//! A count by search, from the journals through the plan to the engines.
 
-use std::time::{Duration, Instant};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
 
-use super::crew::{Member, Post};
-use super::journal::{Header, Journal};
-use super::ledger::{Entry, Ledger};
-use super::report::Listener;
-use super::tally::{Stage, Tally};
-use super::{Counter, Event, Method, Progress, Report, Shard};
+use super::assignment::{self, Assignment};
+use super::context::Context;
+use super::journal::{self, Gathered, Header, Journal, Purpose};
+use super::ledger::{Author, Ledger};
+use super::spot_check::SpotChecks;
+use super::tally::{Stage, StageOutcome, Tally};
+use super::{Event, Method, Report, Shard, route, verify};
 use crate::board::Board;
-use crate::error::{Halt, Result, Work, unless_stopped};
-use crate::plan::{Budget, Plan, Request};
-use crate::stop::Stop;
+use crate::engine::DeviceKind;
+use crate::error::{Error, Result, unless_stopped};
+use crate::plan::{Kernel, Plan, Request};
 
-/// What one CPU thread places while a hardware GPU starts.
-const NODES_PER_START_UP: f64 = 5e8;
-/// A count that is longer should have a journal.
-const LONG_RUN: Duration = Duration::from_secs(600);
+pub fn count(context: &mut Context, board: &Board, request: Request) -> Result<Report> {
+    let started = Instant::now();
+    context.devices.chosen()?;
+    let start_up_time = started.elapsed();
+    let earlier = EarlierWork::open(context, board)?;
+    let is_unsolvable = board.obstruction().is_some();
+    let request = match &earlier.plan {
+        Some((_, header)) => pinned(context, header)?,
+        None if is_unsolvable => Request::Backtrack { depth: Some(0) },
+        None => request,
+    };
 
-impl Counter {
-    pub(super) fn search(
-        &self,
-        board: &Board,
-        request: Request,
-        stop: &Stop,
-        listener: Listener,
-    ) -> Result<Report> {
-        let started = Instant::now();
-        self.devices.chosen()?;
-        let start_up_time = started.elapsed();
-        let shard = self.options.shard.unwrap_or(Shard::WHOLE);
-        let opened =
-            self.options.journal.as_deref().map(|path| Journal::open(path, board, shard)).transpose()?;
-        let (mut journal, kept) = opened.map_or((None, None), |(journal, kept)| (Some(journal), kept));
-        let is_unsolvable = board.obstruction().is_some();
-        let request = match &kept {
-            Some((header, _)) => self.pinned(header, listener),
-            None if is_unsolvable => Request::Backtrack { depth: Some(0) },
-            None => request,
-        };
+    let started = Instant::now();
+    let Some(plan) = unless_stopped(context.planning(|budget| Plan::new(board, request, budget)))? else {
+        return context.start_on_cpu(request.into());
+    };
+    let plan_time = started.elapsed();
+    let is_chosen_plan = earlier.plan.is_none() && !is_unsolvable;
+    let kernel = if is_chosen_plan { asked_kernel(context, &plan)? } else { usable_kernel(context, &plan) };
+    let (mut tally, units) = earlier.go_on(board, &plan, context.options.own_shard())?;
+    let mut report = if is_unsolvable {
+        enter_zeros(context, &mut tally, &units)?
+    } else {
+        count_units(context, &mut tally, &units, kernel)?
+    };
 
-        let started = Instant::now();
-        let Some(plan) =
-            unless_stopped(self.planning(stop, listener, |budget| Plan::new(board, request, budget)))?
-        else {
-            return self.start_on_cpu(request.into(), listener);
-        };
-        let plan_time = started.elapsed();
-        let ledger = match (&mut journal, kept) {
-            (Some(journal), Some((header, ledger))) => {
-                header.check_plan(&plan, journal.path()).map(|()| ledger)?
+    let (total, mut is_complete) = tally.ledger.total(&units)?;
+    if is_complete && context.options.verify.is_some() {
+        is_complete = verify::own_work(context, &mut tally, board, &units)?;
+        report.units_verified = Some(units.iter().filter(|&&it| tally.ledger.is_verified(it)).count() as u32);
+    }
+    report.set_count(total.into(), is_complete);
+    report.is_part = context.options.own_shard() != Shard::WHOLE || !context.options.skip.is_empty();
+    report.start_up_time += start_up_time;
+    Ok(Report { plan_time, depth: plan.layout.shape.depth(), ..report })
+}
+
+/// What journals already say of this count.
+#[derive(Default)]
+struct EarlierWork {
+    journal: Option<Journal>,
+    /// What that journal holds, unless it is new.
+    own: Option<Ledger>,
+    skipped: Option<Ledger>,
+    /// The journal whose header decides the plan.
+    plan: Option<(PathBuf, Header)>,
+}
+
+impl EarlierWork {
+    fn open(context: &mut Context, board: &Board) -> Result<Self> {
+        let (options, shard) = (context.options, context.options.own_shard());
+        let Some(path) = options.journal.as_deref() else { return Ok(Self::default()) };
+        let others: Vec<&Path> = options.skip.iter().map(PathBuf::as_path).collect();
+        let skipped = Gathered::read(context, &journal::without(&others, path))?;
+        skipped.iter().try_for_each(|skipped| skipped.header.check_problem(board, &skipped.path))?;
+        let (journal, kept) = Journal::open(path, board, shard, Purpose::Count)?;
+        let plan = match (&kept, &skipped) {
+            (Some((header, _)), _) => {
+                skipped.iter().try_for_each(|it| header.check_same_count(path, &it.header, &it.path))?;
+                Some((path.to_owned(), header.clone()))
             }
-            (Some(journal), None) => {
-                journal.begin(&Header::new(board, &plan, shard)).map(|()| Ledger::new(plan.layout.units))?
-            }
-            (None, _) => Ledger::new(plan.layout.units),
+            (None, Some(skipped)) => Some((skipped.path.clone(), skipped.header.clone())),
+            (None, None) => sibling(context, path, board)?,
         };
-
-        let mut tally = Tally { plan: &plan, ledger, journal, stop };
-        let mut report = if is_unsolvable {
-            self.enter_zeros(&mut tally, shard, listener)?
-        } else {
-            self.count_units(&mut tally, shard, listener)?
-        };
-        let (total, mut is_complete) = tally.ledger.total(shard.units(plan.layout.units))?;
-        if let (true, Some(share)) = (is_complete && !is_unsolvable, self.options.verify) {
-            is_complete =
-                self.verify(&mut tally, shard.units(plan.layout.units).collect(), share, listener)?;
-        }
-        report.set_count(total.into(), is_complete);
-        report.start_up_time += start_up_time;
-        Ok(Report { plan_time, depth: plan.layout.shape.depth(), ..report })
+        let (own, skipped) = (kept.map(|(_, ledger)| ledger), skipped.map(|skipped| skipped.ledger));
+        Ok(Self { journal: Some(journal), own, skipped, plan })
     }
 
-    fn pinned(&self, header: &Header, listener: Listener) -> Request {
-        let (method, depth) = (Method::from(header.layout.shape), header.layout.shape.depth());
-        if ![Method::Auto, method].contains(&self.options.method)
-            || self.options.depth.is_some_and(|asked| Some(asked) != depth)
-        {
-            let depth = depth.map(|depth| format!(" at depth {depth}")).unwrap_or_default();
-            listener(Event::Note(format!("the journal was begun with {method}{depth}, so that is used")));
+    /// Begins the journal if it is new. Returns the units that it is to hold in the end.
+    fn go_on<'a>(mut self, board: &Board, plan: &'a Plan, shard: Shard) -> Result<(Tally<'a>, Vec<u32>)> {
+        self.plan.iter().try_for_each(|(path, header)| header.check_plan(plan, path))?;
+        if let (Some(journal), None) = (&mut self.journal, &self.own) {
+            let mut header = Header::new(board, plan, shard, Purpose::Count);
+            // The release that began the count can then still merge it.
+            header.format = self.plan.map_or(header.format, |(_, earlier)| earlier.format);
+            journal.begin(&header)?;
         }
-        Request::Pinned(header.layout)
+        let ledger = self.own.unwrap_or_else(|| Ledger::new(plan.layout.units));
+        let mut units: Vec<u32> = shard.units(plan.layout.units).collect();
+        if let Some(mut skipped) = self.skipped {
+            units.retain(|&unit| ledger.holds(unit) || !skipped.holds(unit));
+            skipped.enter_all(&ledger)?;
+        }
+        if let (Some(journal), true) = (&self.journal, units.iter().any(|&unit| !ledger.holds(unit))) {
+            journal.check_writable()?;
+        }
+        Ok((Tally { plan, ledger, journal: self.journal }, units))
     }
+}
 
-    /// Runs a job of the CPU stage within the memory cap, and passes on its progress.
-    pub(super) fn planning<T>(
-        &self,
-        stop: &Stop,
-        listener: Listener,
-        job: impl FnOnce(&mut Budget) -> Work<T>,
-    ) -> Work<T> {
-        const QUIET: Duration = Duration::from_millis(50);
-        let (started, mut told) = (Instant::now(), Duration::ZERO);
-        let mut progress = |share, _| {
-            if started.elapsed() > told + QUIET {
-                told = started.elapsed();
-                listener(Event::Progress(Progress::new("planning", share, told)));
-            }
-        };
-        job(&mut Budget { memory: self.memory_cap(), stop, progress: &mut progress })
+/// The journal of another shard of this count, in the same folder. A new shard takes its plan, so that a count
+/// whose shards were begun by different releases still adds up.
+fn sibling(context: &mut Context, path: &Path, board: &Board) -> Result<Option<(PathBuf, Header)>> {
+    let shards = context.options.own_shard().count();
+    if shards == 1 {
+        return Ok(None);
     }
-
-    /// Every unit of a board that counting has proved unsolvable is 0.
-    fn enter_zeros(&self, tally: &mut Tally, shard: Shard, listener: Listener) -> Result<Report> {
-        let report = self.start_on_cpu(tally.plan.layout.shape.into(), listener)?;
-        let author = tally.ledger.author((&report.devices[0]).into());
-        shard
-            .units(tally.plan.layout.units)
-            .try_for_each(|unit| tally.enter(unit, Entry { subtotal: 0, author }))?;
-        tally.save().map(|()| report)
+    let (method, depth) = (route::asked_method(context.options)?, context.options.depth);
+    let found = journal::headers_beside(path).find(|(other, header)| {
+        header.shard.count() == shards
+            && header.check_problem(board, other).is_ok()
+            && header.fits(method, depth)
+    });
+    if let Some((other, _)) = &found {
+        context.note(format!("taking the plan of {}", other.display()));
     }
+    Ok(found)
+}
 
-    fn count_units(&self, tally: &mut Tally, shard: Shard, listener: Listener) -> Result<Report> {
-        let (plan, started) = (tally.plan, Instant::now());
-        let (units, done): (Vec<u32>, Vec<u32>) =
-            shard.units(plan.layout.units).partition(|&unit| tally.ledger.get(unit).is_none());
-        let posts = self.crew(plan, units.len(), listener)?;
-        let devices: Vec<_> = posts.iter().map(|post| post.member.device.clone()).collect();
-        let mut report = Report::new(plan.layout.shape.into(), devices[0].clone());
-        listener(Event::Started { method: report.method, devices: devices.clone() });
-        if !done.is_empty() {
-            listener(Event::Note(format!(
-                "the journal holds {} of {} units",
-                done.len(),
-                done.len() + units.len()
-            )));
-        }
-        report.start_up_time = started.elapsed();
-
-        let (started, mut should_warn) = (Instant::now(), tally.journal.is_none());
-        let stage = Stage { name: "counting", units, done_before: done.len() };
-        let (effort, workers, _) = tally.count(&posts, stage, &mut |event| {
-            if let Event::Progress(Progress { remaining: Some(remaining), .. }) = event
-                && should_warn
-                && remaining > LONG_RUN
-                && started.elapsed() > Duration::from_secs(1)
-            {
-                should_warn = false;
-                listener(Event::Note(
-                    "this will take over ten minutes; with --journal FILE a plain count can be resumed"
-                        .to_owned(),
-                ));
-            }
-            listener(event);
-        })?;
-        report.devices = if workers.is_empty() { devices } else { workers };
-        (report.items, report.units) = (plan.item_count() as u64, plan.layout.units);
-        Ok(Report {
-            nodes: effort.nodes,
-            lane_steps: effort.lane_steps,
-            engine_time: started.elapsed(),
-            ..report
-        })
+fn pinned(context: &mut Context, header: &Header) -> Result<Request> {
+    let shape = header.layout.shape;
+    if !header.fits(route::asked_method(context.options)?, context.options.depth) {
+        let depth = shape.depth().map(|depth| format!(" at depth {depth}")).unwrap_or_default();
+        context.note(format!("the journal was begun with {}{depth}, so that is used", Method::from(shape)));
     }
+    Ok(Request::Pinned(header.layout))
+}
 
-    /// The devices for so many units of `plan`, ready to work.
-    pub(super) fn crew(&self, plan: &Plan, units: usize, listener: Listener) -> Result<Vec<Post>> {
-        if !self.devices.is_auto() {
-            return self.posts(&self.devices.chosen()?, plan, listener);
+/// The kernel that the options name, for a plan that they chose.
+pub fn asked_kernel(context: &Context, plan: &Plan) -> Result<Option<Kernel>> {
+    match context.options.kernel {
+        Some(kernel) if !plan.kernels().contains(&kernel) => {
+            Err(Error::input(format!("the kernel {kernel} does not serve this plan")))
         }
-        let nodes = plan.nodes * units as f64 / f64::from(plan.layout.units);
-        if nodes > NODES_PER_START_UP * self.devices.threads.min(units) as f64 {
-            let on_hardware = |member| self.posts(&[member], plan, listener);
-            match self.devices.best_hardware().and_then(|best| best.map(on_hardware).transpose()) {
-                Ok(Some(posts)) => return Ok(posts),
-                Ok(None) => {}
-                Err(error) => listener(Event::Note(format!("{error}; counting on the CPU"))),
-            }
-        }
-        if let Some(advice) = self.devices.advice() {
-            listener(Event::Note(advice.to_owned()));
-        }
-        self.posts(&[self.devices.cpu()?], plan, listener)
+        kernel => Ok(kernel),
     }
+}
 
-    /// Readies the members, all at once. It fails only if none can work.
-    pub(super) fn posts(&self, members: &[Member], plan: &Plan, listener: Listener) -> Result<Vec<Post>> {
-        use rayon::prelude::*;
-        let memory = self.memory_cap().saturating_sub(plan.bytes()) / members.len() as u64;
-        let post = |member: &Member| match member.ready(plan) {
-            Ok(engine) => Post::new(member, &*engine, plan, memory),
-            Err(Halt::Failed(error)) => Err(member.blame(&error)),
-            Err(Halt::Stopped) => unreachable!("a trial has no token to stop it"),
-        };
-        let outcomes: Vec<Result<Post>> =
-            if members.len() == 1 { vec![post(&members[0])] } else { members.par_iter().map(post).collect() };
-        if outcomes.iter().all(Result::is_err) {
-            return outcomes.into_iter().collect();
-        }
-        let mut warn = |error: &_| listener(Event::Note(format!("{error}; counting without it")));
-        Ok(outcomes.into_iter().filter_map(|outcome| outcome.inspect_err(&mut warn).ok()).collect())
+/// The same for a plan that they did not choose.
+fn usable_kernel(context: &mut Context, plan: &Plan) -> Option<Kernel> {
+    asked_kernel(context, plan).unwrap_or_else(|_| {
+        context.note(format!("this plan has only the kernel {}, so that is used", plan.kernels()[0]));
+        None
+    })
+}
+
+fn enter_zeros(context: &mut Context, tally: &mut Tally, units: &[u32]) -> Result<Report> {
+    let report = context.start_on_cpu(tally.plan.layout.shape.into())?;
+    let missing: Vec<u32> = units.iter().copied().filter(|&unit| !tally.ledger.holds(unit)).collect();
+    tally.enter_zeros(&missing, &Author::new(&report.devices[0], Kernel::Walk)).map(|()| report)
+}
+
+fn count_units(
+    context: &mut Context,
+    tally: &mut Tally,
+    units: &[u32],
+    kernel: Option<Kernel>,
+) -> Result<Report> {
+    let (plan, started) = (tally.plan, Instant::now());
+    let missing: Vec<u32> = units.iter().copied().filter(|&unit| !tally.ledger.holds(unit)).collect();
+    let mut assignments = assignment::choose(context, plan, kernel, missing.len())?;
+    for card in assignments.iter_mut().filter(|it| it.device().kind == DeviceKind::Gpu) {
+        card.spot_checks = Some(SpotChecks::new(context.devices.cpu()?, kernel.is_none()));
+    }
+    let method = plan.layout.shape.into();
+    context.tell(Event::Started { method, devices: assignment::devices(&assignments) });
+    let done_before = units.len() - missing.len();
+    if done_before > 0 {
+        context.note(format!("the journal holds {done_before} of {} units", units.len()));
+    }
+    let (start_up_time, started) = (started.elapsed(), Instant::now());
+    let outcome =
+        tally.count(context, &assignments, Stage { name: "counting", units: missing, done_before })?;
+    Ok(Report { start_up_time, engine_time: started.elapsed(), ..report(plan, assignments, &outcome) })
+}
+
+fn report(plan: &Plan, mut assignments: Vec<Assignment>, outcome: &StageOutcome) -> Report {
+    let StageOutcome { effort, units_by_author: authors, .. } = outcome;
+    if !authors.is_empty() {
+        assignments.retain(|it| authors.keys().any(|author| author.description == it.author.description));
+    }
+    let busiest = authors.iter().max_by_key(|(_, units)| **units).map(|(author, _)| author);
+    let method = plan.layout.shape.into();
+    Report {
+        devices: assignment::devices(&assignments),
+        kernel: (method == Method::Split).then_some(busiest.unwrap_or(&assignments[0].author).code.kernel),
+        items: plan.item_count() as u64,
+        units: plan.layout.units,
+        nodes: effort.nodes,
+        placements: if method == Method::Split { effort.placements } else { 0 },
+        lane_steps: effort.lane_steps,
+        ..Report::new(method, assignments[0].device().clone())
     }
 }

@@ -1,22 +1,22 @@
 //! Counts units into a ledger and its journal, and tells how far that has got.
 
+use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::crew::{self, Post};
+use super::assignment::Assignment;
+use super::context::Context;
 use super::journal::Journal;
-use super::ledger::{Entry, Ledger};
-use super::report::Listener;
-use super::{Event, Progress};
-use crate::engine::{Device, Effort};
+use super::ledger::{Author, Ledger, Record};
+use super::{Event, Method, Progress, dispatch};
+use crate::engine::Effort;
 use crate::error::Result;
 use crate::plan::Plan;
-use crate::stop::Stop;
 
 pub struct Tally<'a> {
     pub plan: &'a Plan,
     pub ledger: Ledger,
     pub journal: Option<Journal>,
-    pub stop: &'a Stop,
 }
 
 /// One stage's units, and how many were done before it began.
@@ -26,52 +26,67 @@ pub struct Stage {
     pub done_before: usize,
 }
 
+/// What a stage did.
+pub struct StageOutcome {
+    pub effort: Effort,
+    pub units_by_author: HashMap<Arc<Author>, usize>,
+    pub finished: Vec<u32>,
+    pub is_complete: bool,
+}
+
 impl Tally<'_> {
-    /// Returns the effort, the devices that finished any unit, and whether all units were finished.
     pub fn count(
         &mut self,
-        posts: &[Post],
+        context: &mut Context,
+        assignments: &[Assignment],
         mut stage: Stage,
-        listener: Listener,
-    ) -> Result<(Effort, Vec<Device>, bool)> {
+    ) -> Result<StageOutcome> {
         // In a random order the units done so far are a fair sample, which makes the time left honest.
         fastrand::Rng::with_seed(1).shuffle(&mut stage.units);
-        let mut pace = Pace::new(self.plan, &stage);
-        let authors: Vec<usize> =
-            posts.iter().map(|post| self.ledger.author((&post.member.device).into())).collect();
-        let mut has_worked = vec![false; posts.len()];
-        let counted = crew::count(posts, self.plan, stage.units, self.stop, &mut |news| {
-            news.notes.into_iter().for_each(|note| listener(Event::Note(note)));
-            for finished in &news.finished {
-                has_worked[finished.post] = true;
-                self.enter(
-                    finished.unit,
-                    Entry { subtotal: finished.subtotal, author: authors[finished.post] },
-                )?;
+        let (mut pace, mut units_by_author) = (Pace::new(self.plan, &stage), HashMap::new());
+        let (mut finished, mut spot_checks) = (Vec::new(), Ok(()));
+        let counted = dispatch::count(assignments, self.plan, stage.units, context.stop, &mut |news| {
+            news.notes.into_iter().for_each(|note| context.note(note));
+            for record in &news.finished {
+                *units_by_author.entry(record.author.clone()).or_default() += 1;
+                self.enter(record)?;
+                finished.push(record.unit);
             }
-            self.journal.as_mut().map_or(Ok(()), Journal::flush)?;
-            listener(Event::Progress(pace.advance(news.finished.len(), news.effort)));
+            for recount in &news.recounts {
+                spot_checks = spot_checks.clone().and(self.enter(recount));
+            }
+            // After a mismatch there can be no total. The other devices go on only if a journal keeps their work.
+            self.journal.as_mut().map_or_else(|| spot_checks.clone(), Journal::flush)?;
+            context.tell(Event::Progress(pace.advance(news.finished.len(), news.effort)));
             Ok(())
         });
-        counted.and(self.save())?;
-        let workers = posts.iter().zip(has_worked).filter(|(_, has_worked)| *has_worked);
-        Ok((
-            pace.effort,
-            workers.map(|(post, _)| post.member.device.clone()).collect(),
-            pace.done == pace.units,
-        ))
+        spot_checks.and(counted).and(self.save())?;
+        Ok(StageOutcome {
+            effort: pace.effort,
+            units_by_author,
+            finished,
+            is_complete: pace.done == pace.units,
+        })
     }
 
-    /// A recount that disagrees is journalled too, so that the journal can never again give the wrong total.
-    pub fn enter(&mut self, unit: u32, entry: Entry) -> Result<()> {
-        let is_news = self.ledger.get(unit).is_none_or(|known| known.subtotal != entry.subtotal);
-        if let (Some(journal), true) = (&mut self.journal, is_news) {
-            journal.record(unit, entry.subtotal, &self.ledger.authors[entry.author]);
+    /// A recount that disagrees is journalled as a record, so that the journal can never again give a total.
+    pub fn enter(&mut self, record: &Record) -> Result<()> {
+        let was_held = self.ledger.holds(record.unit);
+        let entered = self.ledger.enter(record);
+        match &mut self.journal {
+            Some(journal) if was_held && entered.is_ok() => journal.confirm(record),
+            Some(journal) => journal.record(record),
+            None => {}
         }
-        self.ledger.enter(unit, entry)
+        entered
     }
 
-    pub fn save(&mut self) -> Result<()> {
+    /// Enters 0 for these units, of a board that counting has proved unsolvable.
+    pub fn enter_zeros(&mut self, units: &[u32], author: &Arc<Author>) -> Result<()> {
+        units.iter().try_for_each(|&unit| self.enter(&Record::now(unit, 0, author))).and(self.save())
+    }
+
+    fn save(&mut self) -> Result<()> {
         self.journal.as_mut().map_or(Ok(()), Journal::save)
     }
 }
@@ -82,6 +97,7 @@ struct Pace {
     units: usize,
     done_before: usize,
     done: usize,
+    is_split: bool,
     expected_nodes: f64,
     effort: Effort,
     /// The share done, and when that was last known.
@@ -99,6 +115,7 @@ impl Pace {
             units,
             done_before: stage.done_before,
             done,
+            is_split: Method::from(plan.layout.shape) == Method::Split,
             expected_nodes,
             effort,
             share,
@@ -120,6 +137,8 @@ impl Pace {
         Progress {
             share: (before + self.share.0 * now) / (before + now),
             nodes_per_second: self.effort.nodes as f64 / elapsed.as_secs_f64(),
+            placements_per_second: if self.is_split { self.effort.placements as f64 } else { 0.0 }
+                / elapsed.as_secs_f64(),
             ..Progress::new(self.stage, self.share.0, self.share.1)
         }
     }

@@ -1,14 +1,16 @@
-//! The crew, with several devices and with devices that fail.
+//! The dispatcher, with several devices and with devices that fail.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::crew::{self, Member, Post};
+use super::assignment::{self, Assignment};
+use super::context::Context;
+use super::devices::LazyEngine;
 use super::ledger::Ledger;
 use super::tally::{Stage, Tally};
-use super::{Counter, Event, Options};
+use super::{Counter, Event, Options, dispatch, verify};
 use crate::board::{Board, Rule};
 use crate::engine::cpu::Cpu;
 use crate::engine::gpu::{self, Gpu, Wanted};
@@ -118,24 +120,32 @@ fn faulty(
     open: fn() -> Result<Arc<dyn Engine>>,
     good_units: usize,
     fault: Fault,
-) -> (Member, Arc<AtomicUsize>) {
+) -> (LazyEngine, Arc<AtomicUsize>) {
     let handles = Arc::new(AtomicUsize::new(0));
     let opened = handles.clone();
-    let member = Member::new(open().unwrap().device().clone(), move || {
+    let engine = LazyEngine::new(open().unwrap().device().clone(), move || {
         opened.fetch_add(1, Relaxed);
         Ok(Arc::new(Faulty { inner: open()?, good_units, fault }))
     });
-    (member, handles)
+    (engine, handles)
 }
 
-fn posts(members: &[Member], plan: &Plan) -> Vec<Post> {
-    Counter::default().posts(members, plan, &mut drop).unwrap()
+/// Runs `step` in the context of a counter with these options. Returns its notes too.
+fn in_context<T>(options: Options, step: impl FnOnce(&mut Context) -> T) -> (T, Vec<String>) {
+    let mut notes = Vec::new();
+    let mut listener = |event| notes.extend(if let Event::Note(note) = event { Some(note) } else { None });
+    (step(&mut Counter::new(options).context(&Stop::new(), &mut listener).unwrap()), notes)
 }
 
-/// Checks that each unit is finished once and that they add up. Returns the notes, and each member's units.
-fn count(members: &[Member], plan: &Plan) -> Result<(Vec<String>, Vec<usize>)> {
+fn ready(engines: &[LazyEngine], plan: &Plan) -> (Result<Vec<Assignment>>, Vec<String>) {
+    in_context(Options::default(), |context| assignment::ready(context, engines, plan, None))
+}
+
+/// Checks that each unit is finished once and that they add up. Returns the notes, and each engine's units.
+fn count(engines: &[LazyEngine], plan: &Plan) -> Result<(Vec<String>, Vec<usize>)> {
     let (mut finished, mut notes) = (Vec::new(), Vec::new());
-    crew::count(&posts(members, plan), plan, (0..UNITS).collect(), &Stop::new(), &mut |news| {
+    let assignments = ready(engines, plan).0?;
+    dispatch::count(&assignments, plan, (0..UNITS).collect(), &Stop::new(), &mut |news| {
         finished.extend(news.finished);
         notes.extend(news.notes);
         Ok(())
@@ -143,15 +153,16 @@ fn count(members: &[Member], plan: &Plan) -> Result<(Vec<String>, Vec<usize>)> {
     finished.sort_by_key(|it| it.unit);
     assert!(finished.iter().map(|it| it.unit).eq(0..UNITS));
     assert_eq!(finished.iter().map(|it| it.subtotal).sum::<u128>(), TOTAL);
-    Ok((notes, (0..members.len()).map(|post| finished.iter().filter(|it| it.post == post).count()).collect()))
+    let share = |own: &Assignment| finished.iter().filter(|it| Arc::ptr_eq(&it.author, &own.author)).count();
+    Ok((notes, assignments.iter().map(share).collect()))
 }
 
 #[test]
 fn two_handles_on_the_software_adapter_and_the_cpu_share_one_queue() {
     // Each takes about a third at most, so that the quickest cannot do it all.
-    let members = [software, software, cpu].map(|open| faulty(open, 11, Fault::None).0);
+    let engines = [software, software, cpu].map(|open| faulty(open, 11, Fault::None).0);
     for request in [BACKTRACK, Request::Split] {
-        let (notes, shares) = count(&members, &plan(request)).unwrap();
+        let (notes, shares) = count(&engines, &plan(request)).unwrap();
         assert!(notes.is_empty() && shares.iter().all(|&units| units > 0), "{notes:?} {shares:?}");
     }
 }
@@ -159,8 +170,8 @@ fn two_handles_on_the_software_adapter_and_the_cpu_share_one_queue() {
 #[test]
 fn a_device_that_is_lost_again_and_again_goes_on_with_fresh_handles() {
     for open in [cpu, software] {
-        let (member, handles) = faulty(open, 12, Fault::Lost);
-        let (notes, _) = count(&[member], &plan(Request::Split)).unwrap();
+        let (engine, handles) = faulty(open, 12, Fault::Lost);
+        let (notes, _) = count(&[engine], &plan(Request::Split)).unwrap();
         assert!(handles.load(Relaxed) >= 3);
         assert!(notes[0].contains("the card fell out") && notes[0].contains("fresh handle"), "{notes:?}");
     }
@@ -173,8 +184,8 @@ const FATAL_FAULTS: [Fault; 5] =
 fn the_work_of_a_device_that_is_given_up_goes_to_the_others() {
     for fault in FATAL_FAULTS {
         // The good device's ration leaves the other a unit to spoil, whichever starts first.
-        let members = [faulty(cpu, 0, fault).0, faulty(cpu, 20, Fault::None).0];
-        let (notes, shares) = count(&members, &plan(BACKTRACK)).unwrap();
+        let engines = [faulty(cpu, 0, fault).0, faulty(cpu, 20, Fault::None).0];
+        let (notes, shares) = count(&engines, &plan(BACKTRACK)).unwrap();
         assert!(notes.iter().any(|note| note.contains("goes to the other devices")), "{fault:?}: {notes:?}");
         assert_eq!(shares, [0, UNITS as usize]);
     }
@@ -190,28 +201,34 @@ fn the_loss_of_every_device_is_an_error_and_never_a_number() {
 
 #[test]
 fn a_device_that_is_lost_after_its_last_unit_spoils_nothing() {
-    let (member, _) = faulty(cpu, usize::MAX, Fault::Lost);
-    assert_eq!(count(&[member], &plan(BACKTRACK)).unwrap().1, [UNITS as usize]);
+    let (engine, _) = faulty(cpu, usize::MAX, Fault::Lost);
+    assert_eq!(count(&[engine], &plan(BACKTRACK)).unwrap().1, [UNITS as usize]);
 }
 
 #[test]
 fn a_device_that_will_not_open_is_left_out_unless_it_is_the_only_one() {
-    let (plan, mut notes) = (plan(BACKTRACK), Vec::new());
-    let dead = Member::new(cpu().unwrap().device().clone(), || Err(Error::machine("no power")));
-    let members = [dead, Member::always(cpu().unwrap())];
-    assert!(Counter::default().posts(&members[..1], &plan, &mut drop).is_err());
-    assert_eq!(Counter::default().posts(&members, &plan, &mut |event| notes.push(event)).unwrap().len(), 1);
-    assert!(matches!(&notes[..], [Event::Note(note)] if note.contains("no power")), "{notes:?}");
+    let plan = plan(BACKTRACK);
+    let dead = LazyEngine::new(cpu().unwrap().device().clone(), || Err(Error::machine("no power")));
+    let engines = [dead, LazyEngine::always(cpu().unwrap())];
+    assert!(ready(&engines[..1], &plan).0.is_err());
+    let (assignments, notes) = ready(&engines, &plan);
+    assert_eq!(assignments.unwrap().len(), 1);
+    assert!(matches!(&notes[..], [note] if note.contains("no power")), "{notes:?}");
 }
 
 #[test]
 fn verification_names_the_unit_and_the_device_that_miscounted() {
-    let (plan, stop) = (plan(Request::Split), Stop::new());
-    let mut tally = Tally { plan: &plan, ledger: Ledger::new(UNITS), journal: None, stop: &stop };
-    let stage = Stage { name: "counting", units: (0..UNITS).collect(), done_before: 0 };
-    tally.count(&posts(&[faulty(software, 20, Fault::Miscounts).0], &plan), stage, &mut drop).unwrap();
-    let unit = (0..UNITS).find(|&unit| tally.ledger.get(unit).unwrap().subtotal == 1).unwrap();
-    let error = Counter::default().verify(&mut tally, (0..UNITS).collect(), 1.0, &mut drop).unwrap_err();
+    let (plan, board) = (plan(Request::Split), Board::new(SIZE, Rule::Classic).unwrap());
+    let mut tally = Tally { plan: &plan, ledger: Ledger::new(UNITS), journal: None };
+    let units = Vec::from_iter(0..UNITS);
+    let assignments = ready(&[faulty(software, 20, Fault::Miscounts).0], &plan).0.unwrap();
+    let (error, _) = in_context(Options::default(), |context| {
+        tally
+            .count(context, &assignments, Stage { name: "counting", units: units.clone(), done_before: 0 })
+            .unwrap();
+        verify::own_work(context, &mut tally, &board, &units).unwrap_err()
+    });
+    let unit = (0..UNITS).find(|&unit| tally.ledger.first_record(unit).unwrap().subtotal == 1).unwrap();
     let text = error.to_string();
     assert!(text.contains(&format!("unit {} ", unit + 1)) && text.contains("software adapter"), "{text}");
 }
@@ -226,7 +243,8 @@ fn a_listener_that_panics_ends_a_count_of_years() {
 #[test]
 fn kings_are_swept_by_as_many_threads_as_were_asked_for() {
     for threads in [1, 5] {
-        let counter = Counter::new(Options { threads: Some(threads), ..Options::default() });
-        assert_eq!(counter.on_pool(&mut drop, |_| Ok(rayon::current_num_threads())), Ok(threads));
+        let options = Options { threads: Some(threads), ..Options::default() };
+        let (used, _) = in_context(options, |context| context.on_pool(|_| Ok(rayon::current_num_threads())));
+        assert_eq!(used, Ok(threads));
     }
 }

@@ -1,46 +1,192 @@
 //! Recounts finished units by other code than counted them.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use super::crew::Member;
-use super::report::Listener;
+use super::Method;
+use super::assignment::{self, Assignment, other_kernel};
+use super::context::Context;
+use super::contribution::detectable_share;
+use super::devices::LazyEngine;
+use super::journal::{self, Gathered, Header, Journal, Purpose};
+use super::ledger::{Author, Code, EngineKind};
 use super::tally::{Stage, Tally};
-use super::{Counter, Event};
+use crate::board::Board;
 use crate::engine::scalar::Scalar;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::plan::{Kernel, Plan};
 
-impl Counter {
-    /// Recounts a random `share` of `units`, which are all finished: a GPU's on the CPU, and the CPU's on the
-    /// plain scalar path. A mismatch is an error. Returns false if it was stopped first.
-    pub(super) fn verify(
-        &self,
-        tally: &mut Tally,
-        mut units: Vec<u32>,
-        share: f64,
-        listener: Listener,
-    ) -> Result<bool> {
-        let all = units.len();
-        // Unseeded, so that nobody can know beforehand which units an audit will look at.
-        fastrand::shuffle(&mut units);
-        units.truncate((all as f64 * share).ceil() as usize);
-        let chosen = units.len();
-        let is_cpus = |&unit: &u32| {
-            tally.ledger.get(unit).is_some_and(|entry| tally.ledger.authors[entry.author].is_cpu)
-        };
-        let (cpus, shaders): (Vec<u32>, Vec<u32>) = units.into_iter().partition(is_cpus);
-        let scalar = Member::always(Arc::new(Scalar::new(self.devices.threads)));
-        for (auditor, done_before, units) in
-            [(scalar, 0, cpus.clone()), (self.devices.cpu()?, cpus.len(), shaders)]
-        {
-            let posts = self.posts(&[auditor], tally.plan, listener)?;
-            let (_, _, is_done) =
-                tally.count(&posts, Stage { name: "verifying", units, done_before }, listener)?;
-            if !is_done {
-                listener(Event::Note("stopped before the verification ended".to_owned()));
-                return Ok(false);
-            }
+/// What [`Counter::verify`](super::Counter::verify) did. Every recount agreed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Verified {
+    /// The problem, as the journals state it.
+    pub board: Board,
+    /// The method that they were counted by.
+    pub method: Method,
+    /// The finished units that the sample was drawn from.
+    pub units: u32,
+    /// Those of them that the verification's own journal confirms.
+    pub units_verified: u32,
+    /// False if it was stopped before the end of its sample.
+    pub is_complete: bool,
+}
+
+/// Verifies other journals, into one of its own.
+pub fn into_journal(context: &mut Context, paths: &[&Path]) -> Result<Verified> {
+    let (options, shard) = (context.options, context.options.own_shard());
+    let path =
+        options.journal.as_deref().ok_or_else(|| Error::input("a verification needs its own journal"))?;
+    context.devices.chosen()?;
+    let gathered = Gathered::read(context, &journal::without(paths, path))?;
+    let mut gathered =
+        gathered.ok_or_else(|| Error::input("there is no other journal with anything to verify"))?;
+    let (board, layout) = (gathered.header.board.clone(), gathered.header.layout);
+    let units: Vec<u32> = shard.units(layout.units).filter(|&unit| gathered.ledger.holds(unit)).collect();
+
+    let mut seed = options.seed.unwrap_or_else(random_seed);
+    let (mut journal, kept) = Journal::open(path, &board, shard, Purpose::Verify { seed })?;
+    let mut is_done = vec![false; layout.units as usize];
+    if let Some((header, own)) = &kept {
+        header.check_same_count(path, &gathered.header, &gathered.path)?;
+        if let (Purpose::Verify { seed: kept }, None) = (header.purpose, options.seed) {
+            seed = kept;
         }
-        listener(Event::Note(format!("verified {chosen} of {all} units")));
-        Ok(true)
+        gathered.ledger.enter_all(own)?;
+        units.iter().for_each(|&it| is_done[it as usize] = own.holds(it) && gathered.ledger.is_verified(it));
     }
+    let mut is_complete = false;
+    if let Some(plan) = gathered.plan(context)? {
+        if kept.is_none() {
+            journal.begin(&Header::new(&board, &plan, shard, Purpose::Verify { seed }))?;
+        }
+        let sample =
+            Sample { units: &units, share: options.verify.unwrap_or(1.0), seed, is_done: &mut is_done };
+        let mut tally = Tally { plan: &plan, ledger: gathered.ledger, journal: Some(journal) };
+        is_complete = recount(context, &mut tally, &board, sample)?;
+    }
+    let (units, units_verified) = (units.len() as u32, is_done.iter().filter(|&&done| done).count() as u32);
+    Ok(Verified { board, method: layout.shape.into(), units, units_verified, is_complete })
+}
+
+/// Verifies a share of `units` for the count that has just finished them. Returns false if it was stopped first.
+pub fn own_work(context: &mut Context, tally: &mut Tally, board: &Board, units: &[u32]) -> Result<bool> {
+    // With no journal of its own to go on from, it takes nobody's word for what has been verified.
+    let is_done = |unit| tally.journal.is_some() && tally.ledger.is_verified(unit);
+    let mut is_done: Vec<bool> = (0..tally.plan.layout.units).map(is_done).collect();
+    let (share, seed) =
+        (context.options.verify.unwrap_or(1.0), context.options.seed.unwrap_or_else(random_seed));
+    let is_complete = recount(context, tally, board, Sample { units, share, seed, is_done: &mut is_done })?;
+    if is_complete {
+        let verified = units.iter().filter(|&&unit| is_done[unit as usize]).count();
+        context.note(format!("verified {verified} of {} units", units.len()));
+    }
+    Ok(is_complete)
+}
+
+/// So that nobody can know beforehand which units an audit will look at.
+fn random_seed() -> u64 {
+    fastrand::u32(..).into()
+}
+
+/// Which units to recount.
+struct Sample<'a> {
+    /// The finished units to draw from.
+    units: &'a [u32],
+    /// The share of each device's units.
+    share: f64,
+    seed: u64,
+    /// For each unit of the plan, whether it has been recounted.
+    is_done: &'a mut [bool],
+}
+
+impl Sample<'_> {
+    /// The share of one device's `units` that is still to be recounted. A unit's rank depends on the seed alone, so
+    /// the sample only grows while the count goes on.
+    fn draw(&self, mut units: Vec<u32>) -> Vec<u32> {
+        units.sort_by_cached_key(|&unit| fastrand::Rng::with_seed(self.seed ^ u64::from(unit) << 32).u64(..));
+        // A share such as 7% is a little more than 0.07 as a float.
+        units.truncate(((units.len() as f64 * self.share - 1e-9).ceil() as usize).max(1));
+        units.retain(|&unit| !self.is_done[unit as usize]);
+        units
+    }
+}
+
+/// A mismatch is an error. Returns false if it was stopped first.
+fn recount(context: &mut Context, tally: &mut Tally, board: &Board, sample: Sample) -> Result<bool> {
+    let by_author = tally.ledger.by_author(sample.units);
+    let mut by_code: Vec<(Code, Vec<u32>)> = Vec::new();
+    for (author, units) in &by_author {
+        let drawn = sample.draw(units.clone());
+        match by_code.iter_mut().find(|(code, _)| *code == author.code) {
+            Some((_, units)) => units.extend(drawn),
+            None if drawn.is_empty() => {}
+            None => by_code.push((author.code, drawn)),
+        }
+    }
+    let mut is_complete = true;
+    for (code, units) in by_code {
+        is_complete = is_complete && recount_units(context, tally, board, code, units, sample.is_done)?;
+    }
+    if !is_complete {
+        context.note("stopped before the verification ended");
+    }
+    for (author, units) in by_author {
+        let verified = units.iter().filter(|&&unit| sample.is_done[unit as usize]).count();
+        if (1..units.len()).contains(&verified) {
+            let percent = 100.0 * detectable_share(verified as u32);
+            context.note(format!(
+                "{author}: {verified} of its {} units agree; if {percent:.*}% of them were wrong, 19 such samples \
+                 in 20 would have shown it",
+                units.len(),
+                (1.0 - percent.log10().floor()) as usize,
+            ));
+        }
+    }
+    Ok(is_complete)
+}
+
+/// Recounts units that `code` counted, and marks those that are done. Returns whether all are.
+fn recount_units(
+    context: &mut Context,
+    tally: &mut Tally,
+    board: &Board,
+    code: Code,
+    units: Vec<u32>,
+    is_done: &mut [bool],
+) -> Result<bool> {
+    if let Some(reason) = board.obstruction() {
+        let (total, _) = tally.ledger.total(&Vec::from_iter(0..tally.plan.layout.units))?;
+        if total > 0 {
+            return Err(Error::machine(format!("the journals claim {total} solutions, but {reason}")));
+        }
+        tally.enter_zeros(&units, &Author::new(&scalar(context).device, Kernel::Walk))?;
+        units.iter().for_each(|&unit| is_done[unit as usize] = true);
+        return Ok(true);
+    }
+    let assignments = recounters(context, tally.plan, code, units.len())?;
+    for Assignment { engine, kernel, .. } in &assignments {
+        context.note(format!("recounting on {}, kernel {kernel}", engine.device));
+    }
+    let stage = Stage { name: "verifying", units, done_before: is_done.iter().filter(|&&done| done).count() };
+    let outcome = tally.count(context, &assignments, stage)?;
+    outcome.finished.iter().for_each(|&unit| is_done[unit as usize] = true);
+    Ok(outcome.is_complete)
+}
+
+/// The chosen devices with the plan's other kernel. Where it has only one, another engine than `code`'s.
+fn recounters(context: &mut Context, plan: &Plan, code: Code, units: usize) -> Result<Vec<Assignment>> {
+    if let Some(other) = other_kernel(plan, code.kernel) {
+        return assignment::choose(context, plan, Some(other), units);
+    }
+    if code.engine != EngineKind::Cpu {
+        return assignment::ready(context, &[context.devices.cpu()?], plan, None);
+    }
+    let mut shaders = assignment::choose(context, plan, None, units)?;
+    shaders.retain(|assignment| assignment.author.code != code);
+    if shaders.is_empty() { assignment::ready(context, &[scalar(context)], plan, None) } else { Ok(shaders) }
+}
+
+fn scalar(context: &Context) -> LazyEngine {
+    LazyEngine::always(Arc::new(Scalar::new(context.devices.threads)))
 }

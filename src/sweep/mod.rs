@@ -2,3 +2,5 @@
 
 pub mod formula;
 pub mod kings;
+pub mod per_cell;
+pub mod symmetric;

@@ -205,7 +205,7 @@ fn a_damaged_record_is_named_and_costs_only_its_unit() {
 #[test]
 fn a_foreign_or_newer_file_is_refused_untouched() {
     let site = Site::with_finished_job();
-    site.refuses(site.read("j").replace("journal 1", "journal 2"), 2, "format 2");
+    site.refuses(site.read("j").replace("journal 2", "journal 3"), 2, "format 3");
     for text in ["not a journal", "\n", "\0\0\0\0", &("\r".repeat(10_000) + "notes")] {
         site.refuses(text, 2, "j: this is not a queens journal");
     }

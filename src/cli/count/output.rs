@@ -1,25 +1,24 @@
 //! The forms in which `count` prints.
 
-use queens::{Board, Count, Shard};
+use queens::{Board, Count, Kernel};
 use serde_json::{Value, json};
 
-use super::Counted;
+use super::{CountArgs, Counted};
 use crate::cli::console::{Console, plain};
 use crate::cli::status::{Failure, Outcome};
 use crate::cli::{devices, units, wording};
-use crate::notation::{count_keys, decimals, failure_keys};
+use crate::notation::{count_keys, decimals, distinct_keys, failure_keys, joined};
 
 pub struct Output<'a> {
     pub console: &'a Console,
-    pub is_json: bool,
+    pub args: &'a CountArgs,
     /// Whether there are several boards to tell apart.
     pub is_named: bool,
-    pub shard: Option<Shard>,
 }
 
 impl Output<'_> {
     pub fn result(&self, name: &str, board: &Board, counted: &Counted) -> Outcome<()> {
-        if self.is_json {
+        if self.args.json {
             return self.console.print(self.json(name, board, counted));
         }
         let bound = if counted.report.count.is_some() { "" } else { "at least " };
@@ -34,7 +33,8 @@ impl Output<'_> {
                 grid
             });
         }
-        let label = match self.shard {
+        let label = match self.args.shard {
+            _ if !self.args.skip.is_empty() => "part: ".to_owned(),
             Some(shard) => format!("shard {shard}: "),
             None if self.is_named => format!("{}\t", plain(name)),
             None => String::new(),
@@ -43,7 +43,7 @@ impl Output<'_> {
     }
 
     pub fn failure(&self, name: &str, failure: &Failure) -> Outcome {
-        if self.is_json {
+        if self.args.json {
             self.console.print(failure_keys(name, &failure.message))?;
         }
         Ok(self.console.fail(failure))
@@ -73,13 +73,20 @@ impl Output<'_> {
                 units::amount(rate)
             ));
         }
+        if let Some(kernel) = report.kernel {
+            let rate = units::amount(report.placements as f64 / report.engine_time.as_secs_f64());
+            self.console
+                .note(format!("kernel {kernel}: {} placements, at {rate} placements/s", report.placements));
+        }
         let [start_up, plan, engine] = [report.start_up_time, report.plan_time, report.engine_time]
             .map(|time| units::time(time.as_secs_f64()));
         self.console.note(format!("time: start-up {start_up}, plan {plan}, engine {engine}"));
     }
 
     fn json(&self, name: &str, board: &Board, Counted { report, cells, time }: &Counted) -> Value {
-        let mut object = wording::object(name, board, count_keys(report, self.shard));
+        let distinct = if self.args.distinct { distinct_keys(report.distinct.as_ref()) } else { Value::Null };
+        let mut object =
+            wording::object(name, board, joined([count_keys(report, self.args.shard), distinct]));
         if let (Some(cells), Some(_)) = (cells, &report.count) {
             object["per_cell"] = cells.chunks(board.size()).map(decimals).collect();
         }
@@ -88,7 +95,14 @@ impl Output<'_> {
             object["devices"] = report.devices.iter().map(devices::to_json).collect();
         }
         object["depth"] = json!(report.depth);
+        object["kernel"] = json!(report.kernel.map(Kernel::name));
         object["nodes"] = json!(report.nodes.to_string());
+        if report.kernel.is_some() {
+            object["placements"] = json!(report.placements.to_string());
+        }
+        if let Some(units) = report.units_verified {
+            object["units_verified"] = json!(units);
+        }
         object["seconds"] = json!(time.as_secs_f64());
         object
     }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use queens::{Count, Counter, Event, Stop};
 
 use super::definition::{BOARD, Definition};
-use crate::cli::merge::journals_in;
+use crate::cli::journals::journals_in;
 use crate::cli::status::{Failure, Outcome};
 
 pub const COUNT_SCRIPT: &str = "count.sh";

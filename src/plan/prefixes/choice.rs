@@ -39,7 +39,7 @@ pub fn forecast(grid: &Grid) -> f64 {
     level_sizes(grid.seen_from(cheapest_edge(grid))).iter().sum()
 }
 
-pub(super) fn cheapest_edge(grid: &Grid) -> Edge {
+pub fn cheapest_edge(grid: &Grid) -> Edge {
     if grid.is_plain() {
         return Edge::Top;
     }

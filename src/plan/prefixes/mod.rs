@@ -2,12 +2,10 @@
 
 mod cases;
 mod choice;
-mod merge;
-mod per_cell;
+pub mod merge;
 mod tree;
 
-pub use choice::{choose, forecast};
-pub use per_cell::per_cell;
+pub use choice::{cheapest_edge, choose, forecast};
 pub use tree::{Prefix, Tree};
 
 use super::{Budget, Dealt, Grid, Symmetry};

@@ -2,22 +2,26 @@
 
 use std::fmt;
 use std::path::Path;
+use std::str::FromStr;
 
-use crate::board::{Board, Cell, MAX_SIZE};
+use crate::board::{Board, Cell, Geometry, MAX_SIZE, Rule};
 use crate::error::{Error, Result};
 use crate::plan::{Edge, Layout, MAX_UNITS, Plan, Shape, Symmetry};
-use crate::run::Shard;
+use crate::run::route::Route;
+use crate::run::{Method, Shard};
 
 pub const MAGIC: &str = "queens journal ";
-pub const VERSION: u32 = 1;
+/// New journals have this format. Every earlier one is read, and written where a count began with it.
+pub const NEWEST_FORMAT: u32 = 2;
 /// The first word of each later line, in order.
-pub const KEYS: [&str; 14] = [
+pub const KEYS: &[&str] = &[
     "size",
     "rule",
     "regions",
     "given",
     "blocked",
     "method",
+    "revision",
     "edge",
     "dealt",
     "depth",
@@ -25,66 +29,115 @@ pub const KEYS: [&str; 14] = [
     "units",
     "fingerprint",
     "shard",
+    "purpose",
+    "seed",
     "checksum",
 ];
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Count,
+    /// Recounts of the units of other journals, drawn with this seed.
+    Verify {
+        seed: u64,
+    },
+}
+
+impl Purpose {
+    fn name(self) -> &'static str {
+        if self == Self::Count { "count" } else { "verification" }
+    }
+}
+
+/// Why a line with a good checksum cannot be read.
+pub enum Unreadable {
+    Nonsense,
+    /// It names this, which only a later release knows.
+    Unknown(String),
+}
+
 #[derive(Clone)]
 pub struct Header {
+    pub format: u32,
     pub board: Board,
     pub layout: Layout,
     pub shard: Shard,
+    pub purpose: Purpose,
     fingerprint: u32,
 }
 
 impl Header {
-    pub fn new(board: &Board, plan: &Plan, shard: Shard) -> Self {
-        Self { board: board.clone(), layout: plan.layout, shard, fingerprint: plan.fingerprint() }
+    pub fn new(board: &Board, plan: &Plan, shard: Shard, purpose: Purpose) -> Self {
+        let (layout, fingerprint) = (plan.layout, plan.fingerprint());
+        Self { format: NEWEST_FORMAT, board: board.clone(), layout, shard, purpose, fingerprint }
     }
 
     /// Reads the lines before the checksum. Only the very text that this release would write is accepted.
-    pub fn parse(text: &str) -> Option<Self> {
-        let field = |key: &str| text.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix(' '));
-        let number = |key: &str| field(key)?.parse::<usize>().ok();
-        let cells = |key: &str| -> Option<Vec<Cell>> {
-            field(key)?.split(' ').filter(|word| *word != "none").map(|word| word.parse().ok()).collect()
-        };
-        let rule = field("rule")?
-            .parse()
-            .ok()
-            .filter(|rule| matches!(rule, crate::Rule::Linkedin | crate::Rule::Classic))?;
-        let labels = |row: &str| row.chars().map(String::from).collect();
-        let mut board = match field("regions")? {
-            "none" => Board::new(number("size")?, rule),
-            rows => Board::with_regions(&rows.split(' ').map(labels).collect::<Vec<_>>(), rule),
+    pub fn parse(format: u32, text: &str) -> std::result::Result<Self, Unreadable> {
+        let fields = Fields(text);
+        let (rule, shape, purpose) = (fields.rule()?, fields.shape()?, fields.purpose()?);
+        if let Some(line) =
+            text.lines().skip(1).find(|it| !KEYS.contains(&it.split(' ').next().unwrap_or(it)))
+        {
+            return Err(Unreadable::Unknown(format!("the line `{line}`")));
         }
-        .ok()?;
-        cells("blocked")?.into_iter().try_for_each(|cell| board.block(cell)).ok()?;
-        cells("given")?.into_iter().try_for_each(|cell| board.give(cell)).ok()?;
-        let shape = match field("method")? {
-            "split" => Shape::RowSets,
-            _ => {
-                let edge = Edge::ALL.into_iter().find(|edge| Some(edge.name()) == field("edge"))?;
-                Shape::Prefixes { edge, dealt: number("dealt")?, depth: number("depth")? }
-            }
+        let header = || {
+            let units = fields.value("units").filter(|units| (1..=MAX_UNITS).contains(units))?;
+            let layout = Layout { shape: shape?, symmetry: fields.symmetry()?, units };
+            let fingerprint = u32::from_str_radix(fields.text("fingerprint")?, 16).ok()?;
+            let (board, shard) = (fields.board(rule?)?, fields.value("shard")?);
+            Some(Self { format, board, layout, shard, purpose: purpose?, fingerprint })
         };
-        let turns = field("symmetry")?.chars().map(|digit| Some(1 << digit.to_digit(8)?));
-        let symmetry =
-            Symmetry(turns.collect::<Option<Vec<u8>>>()?.into_iter().fold(0, |group, turn| group | turn));
-        let units = field("units")?.parse().ok().filter(|units| (1..=MAX_UNITS).contains(units))?;
-        let (shard, fingerprint) =
-            (field("shard")?.parse().ok()?, u32::from_str_radix(field("fingerprint")?, 16).ok()?);
-        Some(Self { board, layout: Layout { shape, symmetry, units }, shard, fingerprint })
-            .filter(|header| header.to_string() == text)
+        header().filter(|header| header.to_string() == text).ok_or(Unreadable::Nonsense)
     }
 
-    pub fn check_problem(&self, board: &Board, shard: Shard, path: &Path) -> Result<()> {
-        let complaint = match first_difference(&problem_lines(&self.board), &problem_lines(board)) {
-            Some(difference) => format!("another problem ({difference})"),
-            None if self.shard == shard => return Ok(()),
-            None if self.shard == Shard::WHOLE => "the whole count, not of a shard".to_owned(),
-            None => format!("shard {}", self.shard),
+    /// The lines that define the units: the problem and the plan, as the newest format has them.
+    pub fn count_lines(&self) -> String {
+        self.lines_in(NEWEST_FORMAT)
+    }
+
+    fn lines_in(&self, format: u32) -> String {
+        let Layout { shape, symmetry, units } = self.layout;
+        let (revision, details) = match shape {
+            Shape::Prefixes { edge, dealt, depth } => {
+                (1, format!("edge {}\ndealt {dealt}\ndepth {depth}\n", edge.name()))
+            }
+            Shape::RowSets => (1, String::new()),
         };
-        Err(Error::input(format!("{}: this is the journal of {complaint}", path.display())))
+        let revision = if format == 1 { String::new() } else { format!("revision {revision}\n") };
+        let turns: String =
+            (0..8).filter(|turn| symmetry.0 >> turn & 1 == 1).map(|it| it.to_string()).collect();
+        format!(
+            "{}method {}\n{revision}{details}symmetry {turns}\nunits {units}\nfingerprint {:08x}\n",
+            problem_lines(&self.board),
+            Method::from(shape),
+            self.fingerprint
+        )
+    }
+
+    /// Whether its plan is one that this method and depth allow.
+    pub fn fits(&self, method: Method, depth: Option<usize>) -> bool {
+        let shape = self.layout.shape;
+        [Method::Auto, shape.into()].contains(&method) && (depth.is_none() || depth == shape.depth())
+    }
+
+    pub fn check_problem(&self, board: &Board, path: &Path) -> Result<()> {
+        first_difference(&problem_lines(&self.board), &problem_lines(board))
+            .map_or(Ok(()), |difference| Err(foreign(path, &format!("another problem ({difference})"))))
+    }
+
+    /// Whether it is the journal of the same share of the work.
+    pub fn check_task(&self, shard: Shard, purpose: Purpose, path: &Path) -> Result<()> {
+        let (own, wanted) = (self.purpose.name(), purpose.name());
+        if own != wanted {
+            Err(foreign(path, &format!("a {own}, not of a {wanted}")))
+        } else if self.shard == shard {
+            Ok(())
+        } else if self.shard == Shard::WHOLE {
+            Err(foreign(path, &format!("the whole {own}, not of a shard")))
+        } else {
+            Err(foreign(path, &format!("shard {}", self.shard)))
+        }
     }
 
     pub fn check_plan(&self, plan: &Plan, path: &Path) -> Result<()> {
@@ -97,38 +150,95 @@ impl Header {
         )))
     }
 
-    /// Whether both journals' units are the same, whatever their shards.
+    /// Whether both journals' units are the same, whatever their formats, shards and purposes.
     pub fn check_same_count(&self, path: &Path, other: &Self, other_path: &Path) -> Result<()> {
-        let [text, other_text] =
-            [self, other].map(|header| Self { shard: Shard::WHOLE, ..header.clone() }.to_string());
-        first_difference(&text, &other_text).map_or(Ok(()), |difference| {
-            let (path, other_path) = (path.display(), other_path.display());
-            Err(Error::input(format!(
-                "{path}: this is the journal of another count than {other_path} ({difference})"
-            )))
+        first_difference(&self.count_lines(), &other.count_lines()).map_or(Ok(()), |difference| {
+            Err(foreign(path, &format!("another count than {} ({difference})", other_path.display())))
         })
     }
 }
 
 impl fmt::Display for Header {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{MAGIC}{VERSION}\n{}", problem_lines(&self.board))?;
-        match self.layout.shape {
-            Shape::RowSets => writeln!(out, "method split")?,
-            Shape::Prefixes { edge, dealt, depth } => {
-                writeln!(out, "method backtrack\nedge {}\ndealt {dealt}\ndepth {depth}", edge.name())?;
-            }
+        writeln!(out, "{MAGIC}{}\n{}shard {}", self.format, self.lines_in(self.format), self.shard)?;
+        match self.purpose {
+            _ if self.format == 1 => Ok(()),
+            Purpose::Count => writeln!(out, "purpose count"),
+            Purpose::Verify { seed } => writeln!(out, "purpose verify\nseed {seed}"),
         }
-        let turns: String = (0..8)
-            .filter(|turn| self.layout.symmetry.0 >> turn & 1 == 1)
-            .map(|turn| turn.to_string())
-            .collect();
-        writeln!(
-            out,
-            "symmetry {turns}\nunits {}\nfingerprint {:08x}\nshard {}",
-            self.layout.units, self.fingerprint, self.shard
-        )
     }
+}
+
+/// A header's text. A value that makes no sense is `None`, and one of a later release is an error.
+struct Fields<'a>(&'a str);
+
+type Known<T> = std::result::Result<Option<T>, Unreadable>;
+
+impl Fields<'_> {
+    fn text(&self, key: &str) -> Option<&str> {
+        self.0.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix(' '))
+    }
+
+    fn value<T: FromStr>(&self, key: &str) -> Option<T> {
+        self.text(key)?.parse().ok()
+    }
+
+    fn unknown<T>(&self, key: &str) -> Known<T> {
+        self.text(key).map_or(Ok(None), |value| Err(Unreadable::Unknown(format!("the {key} {value}"))))
+    }
+
+    fn rule(&self) -> Known<Rule> {
+        match self.value("rule") {
+            Some(rule) if Route::BACKTRACK.serves(Geometry::of(rule)) => Ok(Some(rule)),
+            _ => self.unknown("rule"),
+        }
+    }
+
+    fn shape(&self) -> Known<Shape> {
+        let prefixes = || {
+            let edge = Edge::ALL.into_iter().find(|edge| Some(edge.name()) == self.text("edge"))?;
+            Some(Shape::Prefixes { edge, dealt: self.value("dealt")?, depth: self.value("depth")? })
+        };
+        // Format 1 names no revision.
+        match (self.text("method"), self.text("revision").unwrap_or("1")) {
+            (Some("backtrack"), "1") => Ok(prefixes()),
+            (Some("split"), "1") => Ok(Some(Shape::RowSets)),
+            (Some("backtrack" | "split"), _) => self.unknown("revision"),
+            _ => self.unknown("method"),
+        }
+    }
+
+    fn purpose(&self) -> Known<Purpose> {
+        match self.text("purpose").unwrap_or("count") {
+            "count" => Ok(Some(Purpose::Count)),
+            "verify" => Ok(self.value("seed").map(|seed| Purpose::Verify { seed })),
+            _ => self.unknown("purpose"),
+        }
+    }
+
+    fn board(&self, rule: Rule) -> Option<Board> {
+        let cells = |key: &str| -> Option<Vec<Cell>> {
+            self.text(key)?.split(' ').filter(|word| *word != "none").map(|word| word.parse().ok()).collect()
+        };
+        let labels = |row: &str| row.chars().map(String::from).collect();
+        let mut board = match self.text("regions")? {
+            "none" => Board::new(self.value("size")?, rule),
+            rows => Board::with_regions(&rows.split(' ').map(labels).collect::<Vec<_>>(), rule),
+        }
+        .ok()?;
+        cells("blocked")?.into_iter().try_for_each(|cell| board.block(cell)).ok()?;
+        cells("given")?.into_iter().try_for_each(|cell| board.give(cell)).ok()?;
+        Some(board)
+    }
+
+    fn symmetry(&self) -> Option<Symmetry> {
+        let mut turns = self.text("symmetry")?.chars();
+        turns.try_fold(0, |group, digit| Some(group | 1 << digit.to_digit(8)?)).map(Symmetry)
+    }
+}
+
+fn foreign(path: &Path, whose: &str) -> Error {
+    Error::input(format!("{}: this is the journal of {whose}", path.display()))
 }
 
 /// Regions go by number, so a board keeps its journal when its labels or its file's form change.

@@ -2,58 +2,61 @@
 
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::header::{Header, KEYS, MAGIC, VERSION};
-use super::{checksum, unreadable};
+use super::header::{Header, KEYS, MAGIC, NEWEST_FORMAT, Unreadable};
+use super::{ENGINE_NAMES, checksum, unreadable};
 use crate::error::{Error, Result};
-use crate::run::ledger::{Author, Entry, Ledger};
+use crate::plan::Kernel;
+use crate::run::ledger::{Author, Code, EngineKind, Ledger, Record};
 
 /// The longest good line lists 1,024 blocked cells.
 const LONGEST_LINE: u64 = 1 << 13;
+/// It leaves room for the lines that a later release may add.
+const LONGEST_HEADER: usize = 100;
+const DAMAGED_HEADER: &str = "the journal's header is damaged";
 
 /// Reads the header. `None` where the file is a journal's beginning that was cut off, or empty.
 pub fn start<Source: Read>(source: Source, path: &Path) -> Result<Option<(Header, Records<Source>)>> {
-    let mut lines = Lines {
-        source: BufReader::new(source),
-        path: path.to_owned(),
-        number: 0,
-        length: 0,
-        bytes: Vec::new(),
-    };
-    let Some(first) = lines.next()? else { return Ok(None) };
-    let mut text = first.text.trim_start_matches('\u{feff}').to_owned();
-    if first.is_cut && format!("{MAGIC}{VERSION}").starts_with(&text) {
-        return Ok(None);
-    }
-    match text.strip_prefix(MAGIC).and_then(|version| version.parse::<u32>().ok()) {
-        Some(VERSION) => text.push('\n'),
-        Some(newer) if newer > VERSION => {
-            return Err(lines.refuse(&format!(
-                "the journal has format {newer}, and this release reads format {VERSION}; upgrade queens"
-            )));
-        }
-        _ => return Err(Error::input(format!("{}: this is not a queens journal", path.display()))),
-    }
-    // An unfinished header is written over, so nothing but the beginning of a real one may pass for that.
-    let mut keys = KEYS.iter();
+    let (source, path) = (BufReader::new(source), path.to_owned());
+    let mut lines = Lines { source, path, number: 0, length: 0, bytes: Vec::new() };
+    let Some(format) = read_format(&mut lines)? else { return Ok(None) };
+    let (mut text, mut keys, mut damage) = (format!("{MAGIC}{format}\n"), KEYS.iter(), None);
     while let Some(line) = lines.next()? {
-        let is_header_line = match line.text.split_once(' ') {
+        let is_known = match line.text.split_once(' ') {
             Some((word, _)) => keys.any(|key| *key == word),
             None => line.is_cut && keys.any(|key| key.starts_with(&line.text)),
         };
+        // A good checksum may yet show that a later release wrote this line.
+        if !is_known || lines.number > LONGEST_HEADER {
+            damage.get_or_insert_with(|| lines.refuse(DAMAGED_HEADER));
+        }
         match line.text.strip_prefix("checksum ") {
-            _ if !is_header_line => return Err(lines.refuse("the journal's header is damaged")),
-            _ if line.is_cut => break,
-            Some(stated) => {
-                let seed = checksum(0, &text);
-                let header = Header::parse(&text).filter(|_| stated == format!("{seed:08x}"));
-                let header = header.ok_or_else(|| lines.refuse("the journal's header is damaged"))?;
-                return Ok(Some((header.clone(), Records { lines, seed, header })));
+            _ if line.is_cut || lines.number > LONGEST_HEADER => break,
+            Some(stated) if stated == format!("{:08x}", checksum(0, &text)) => {
+                let header =
+                    Header::parse(format, &text).map_err(|why| lines.cannot_read(why, DAMAGED_HEADER))?;
+                return Ok(Some((header.clone(), Records { lines, seed: checksum(0, &text), header })));
             }
+            Some(_) => return Err(damage.unwrap_or_else(|| lines.refuse(DAMAGED_HEADER))),
             None => text.extend([&line.text, "\n"]),
         }
     }
-    Ok(None)
+    // An unfinished header is written over, so nothing but the beginning of a real one may pass for that.
+    damage.map_or(Ok(None), Err)
+}
+
+fn read_format(lines: &mut Lines<impl Read>) -> Result<Option<u32>> {
+    let Some(first) = lines.next()? else { return Ok(None) };
+    let text = first.text.trim_start_matches('\u{feff}');
+    if first.is_cut && MAGIC.starts_with(text) {
+        return Ok(None);
+    }
+    match text.strip_prefix(MAGIC).and_then(|format| format.parse().ok()) {
+        Some(format @ 1..=NEWEST_FORMAT) => Ok(Some(format)),
+        Some(newer @ 1..) => Err(lines.cannot_read(Unreadable::Unknown(format!("format {newer}")), "")),
+        _ => Err(Error::input(format!("{}: this is not a queens journal", lines.path.display()))),
+    }
 }
 
 /// The lines after the header.
@@ -70,35 +73,36 @@ pub struct End {
     pub lacks_newline: bool,
 }
 
-enum Record {
-    Device(Author),
-    Unit { unit: u32, subtotal: u128, device: usize },
+enum Statement {
+    Device(Arc<Author>),
+    Record(Record),
+    Recount(Record),
 }
 
 impl<Source: Read> Records<Source> {
     /// Returns the journal's devices, and its end without a torn last line.
-    pub fn enter_into(mut self, ledger: &mut Ledger) -> Result<(Vec<Author>, End)> {
-        let (mut authors, mut in_ledger, mut end) = (Vec::new(), Vec::new(), self.lines.end());
+    pub fn enter_into(mut self, ledger: &mut Ledger) -> Result<(Vec<Arc<Author>>, End)> {
+        const NONSENSE: &str = "the journal is damaged: this is no record of its count";
+        let (mut authors, mut end) = (Vec::new(), self.lines.end());
         while let Some(line) = self.lines.next()? {
             if line.text.is_empty() {
                 continue;
             }
             let Some(text) = self.checked(&line) else {
-                if self.lines.is_torn_end(&line)? {
+                if line.text.contains(MAGIC) {
+                    let why = "a second journal begins here; cut the file in two, and merge takes both";
+                    return Err(self.lines.refuse(&format!("two journals were joined: {why}")));
+                } else if self.lines.is_torn_end(&line)? {
                     break;
                 }
                 return Err(self.lines.refuse("the journal is damaged: this line's checksum is wrong"));
             };
-            match self
-                .parse(text, authors.len())
-                .ok_or_else(|| self.lines.refuse("the journal is damaged: this is no record of its count"))?
-            {
-                Record::Device(author) => {
-                    in_ledger.push(ledger.author(author.clone()));
-                    authors.push(author);
-                }
-                Record::Unit { unit, subtotal, device } => {
-                    let entered = ledger.enter(unit, Entry { subtotal, author: in_ledger[device] });
+            match self.parse(text, &authors).map_err(|why| self.lines.cannot_read(why, NONSENSE))? {
+                Statement::Device(author) => authors.push(author),
+                // Whoever deleted the unit's record wants it counted again.
+                Statement::Recount(recount) if !ledger.holds(recount.unit) => {}
+                Statement::Record(record) | Statement::Recount(record) => {
+                    let entered = ledger.enter(&record);
                     entered.map_err(|error| Error::machine(format!("{}: {error}", self.lines.place())))?;
                 }
             }
@@ -113,24 +117,46 @@ impl<Source: Read> Records<Source> {
             .then_some(text)
     }
 
-    fn parse(&self, text: &str, devices: usize) -> Option<Record> {
-        let from_one = |word: &str| word.parse::<u32>().ok()?.checked_sub(1);
-        match *text.splitn(4, ' ').collect::<Vec<_>>() {
-            ["device", number, code @ ("cpu" | "shader"), description] => {
-                (from_one(number)? as usize == devices).then(|| {
-                    Record::Device(Author { is_cpu: code == "cpu", description: description.to_owned() })
-                })
+    fn parse(&self, text: &str, authors: &[Arc<Author>]) -> std::result::Result<Statement, Unreadable> {
+        let statement = match text.split_once(' ') {
+            Some(("device", rest)) => {
+                let rest =
+                    rest.strip_prefix(&format!("{} ", authors.len() + 1)).ok_or(Unreadable::Nonsense)?;
+                Some(Statement::Device(Arc::new(self.author(rest)?)))
             }
-            [unit, subtotal, device, time] => {
-                let (shard, units) = (self.header.shard, self.header.layout.units);
-                let unit = from_one(unit)
-                    .filter(|unit| *unit < units && unit % shard.count() + 1 == shard.index())?;
-                let device = Some(from_one(device)? as usize).filter(|&device| device < devices)?;
-                time.parse::<u64>().ok()?;
-                Some(Record::Unit { unit, subtotal: subtotal.parse().ok()?, device })
+            Some(("recount", rest)) if self.header.format > 1 => {
+                self.record(rest, authors).map(Statement::Recount)
             }
-            _ => None,
+            Some((word, _)) if word.starts_with(char::is_alphabetic) => {
+                return Err(Unreadable::Unknown(format!("a line `{word}`")));
+            }
+            _ => self.record(text, authors).map(Statement::Record),
+        };
+        statement.ok_or(Unreadable::Nonsense)
+    }
+
+    fn author(&self, text: &str) -> std::result::Result<Author, Unreadable> {
+        let (name, rest) = text.split_once(' ').ok_or(Unreadable::Nonsense)?;
+        let engine = ENGINE_NAMES.iter().find(|(_, known)| *known == name);
+        let (engine, _) = *engine.ok_or_else(|| Unreadable::Unknown(format!("the engine {name}")))?;
+        if self.header.format == 1 {
+            // Format 1 has one kernel, and tells the scalar engine only in the description.
+            let engine = if rest.contains("(cpu, scalar)") { EngineKind::Scalar } else { engine };
+            return Ok(Author { code: Code { engine, kernel: Kernel::Walk }, description: rest.to_owned() });
         }
+        let (name, description) = rest.split_once(' ').ok_or(Unreadable::Nonsense)?;
+        let kernel = name.parse().map_err(|_| Unreadable::Unknown(format!("the kernel {name}")))?;
+        Ok(Author { code: Code { engine, kernel }, description: description.to_owned() })
+    }
+
+    fn record(&self, text: &str, authors: &[Arc<Author>]) -> Option<Record> {
+        let from_one = |word: &str| word.parse::<u32>().ok()?.checked_sub(1);
+        let [unit, subtotal, device, time] = *text.split(' ').collect::<Vec<_>>() else { return None };
+        let (shard, units) = (self.header.shard, self.header.layout.units);
+        let unit =
+            from_one(unit).filter(|unit| *unit < units && unit % shard.count() + 1 == shard.index())?;
+        let author = authors.get(from_one(device)? as usize)?.clone();
+        Some(Record { unit, subtotal: subtotal.parse().ok()?, author, time: time.parse().ok()? })
     }
 }
 
@@ -176,6 +202,14 @@ impl<Source: Read> Lines<Source> {
 
     fn place(&self) -> String {
         format!("{}:{}", self.path.display(), self.number)
+    }
+
+    fn cannot_read(&self, why: Unreadable, damage: &str) -> Error {
+        match why {
+            Unreadable::Nonsense => self.refuse(damage),
+            Unreadable::Unknown(what) => self
+                .refuse(&format!("the journal has {what}, which this release does not know; upgrade queens")),
+        }
     }
 
     fn refuse(&self, why: &str) -> Error {

@@ -1,14 +1,14 @@
 //! The solutions through each cell under the LinkedIn rule: the weights coming down times the counts coming up.
 
-use super::choice::cheapest_edge;
-use super::merge::{Level, Pace, key_bits};
 use crate::bits;
 use crate::board::Cell;
 use crate::error::Work;
+use crate::plan::prefixes::cheapest_edge;
+use crate::plan::prefixes::merge::{Level, Pace, key_bits};
 use crate::plan::{Budget, Grid};
 
 /// The counts in reading order.
-pub fn per_cell(grid: &Grid, budget: &mut Budget) -> Work<Vec<u128>> {
+pub fn count(grid: &Grid, budget: &mut Budget) -> Work<Vec<u128>> {
     let edge = cheapest_edge(grid);
     let (grid, size) = (grid.seen_from(edge), grid.size);
     let pace = Pace::new(&grid, size, size + 1, budget)?;
