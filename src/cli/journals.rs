@@ -32,6 +32,7 @@ impl JournalArgs {
             }
             journals.extend(found);
         }
+        journals.iter().for_each(|journal| files::remember(journal));
         Ok(journals)
     }
 }

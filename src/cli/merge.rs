@@ -14,8 +14,8 @@ use super::console::{self, Console};
 use super::counting::{ResourceArgs, VerifyArg};
 use super::journals::{self, JournalArgs};
 use super::narrator::Narrator;
-use super::signals;
-use super::status::{Failure, Outcome, Status};
+use super::status::{Outcome, Status};
+use super::{files, signals};
 use crate::notation::{distinct_keys, joined, sum_keys};
 
 const EXAMPLES: &str = "Examples:
@@ -46,7 +46,7 @@ pub struct MergeArgs {
 impl MergeArgs {
     pub fn run(self, console: &Console) -> Outcome {
         let journals = self.counted.find(console)?;
-        self.check_report_path(&journals)?;
+        self.report.iter().try_for_each(|report| files::spare(report))?;
         let mut options = self.resources.options();
         options.verify = self.verify.verify;
         let (counter, stop) = (Counter::new(options), signals::stop_on_signal());
@@ -74,18 +74,6 @@ impl MergeArgs {
             (None, _) => {}
         }
         Ok(if is_complete { Status::Done } else { Status::Unfinished })
-    }
-
-    fn check_report_path(&self, journals: &[PathBuf]) -> Outcome<()> {
-        let Some(report) = &self.report else { return Ok(()) };
-        let is_read = |real: PathBuf| journals.iter().any(|it| it.canonicalize().is_ok_and(|it| it == real));
-        if journals::is_journal(report) || report.canonicalize().is_ok_and(is_read) {
-            return Err(Failure::input(format!(
-                "{}: --report would take a journal's place",
-                report.display()
-            )));
-        }
-        Ok(())
     }
 
     /// Returns whether that was the answer, and not a lower bound.

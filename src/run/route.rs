@@ -37,7 +37,11 @@ impl Route {
             return check_sweep(options, "kings").map(|()| Self::Kings);
         }
         if !Self::BACKTRACK.serves(board.geometry()) {
-            return Err(Error::input("no method counts boards of this rule"));
+            return Err(Error::input(format!(
+                "no method counts {}s under the {} rule",
+                board.piece(),
+                board.rule()
+            )));
         }
         let route = match asked_method(options)? {
             Method::Auto => return Ok(Self::fastest(options, board)),

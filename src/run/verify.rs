@@ -44,7 +44,8 @@ pub fn into_journal(context: &mut Context, paths: &[&Path]) -> Result<Verified> 
     let (board, layout) = (gathered.header.board.clone(), gathered.header.layout);
     let units: Vec<u32> = shard.units(layout.units).filter(|&unit| gathered.ledger.holds(unit)).collect();
 
-    let mut seed = options.seed.unwrap_or_else(random_seed);
+    // Random, so that nobody can know beforehand which units an audit will look at.
+    let mut seed = options.seed.unwrap_or_else(|| fastrand::u32(..).into());
     let (mut journal, kept) = Journal::open(path, &board, shard, Purpose::Verify { seed })?;
     let mut is_done = vec![false; layout.units as usize];
     if let Some((header, own)) = &kept {
@@ -60,8 +61,12 @@ pub fn into_journal(context: &mut Context, paths: &[&Path]) -> Result<Verified> 
         if kept.is_none() {
             journal.begin(&Header::new(&board, &plan, shard, Purpose::Verify { seed }))?;
         }
-        let sample =
-            Sample { units: &units, share: options.verify.unwrap_or(1.0), seed, is_done: &mut is_done };
+        let sample = Sample {
+            units: &units,
+            share: options.verify.unwrap_or(1.0),
+            seed: Some(seed),
+            is_done: &mut is_done,
+        };
         let mut tally = Tally { plan: &plan, ledger: gathered.ledger, journal: Some(journal) };
         is_complete = recount(context, &mut tally, &board, sample)?;
     }
@@ -74,8 +79,7 @@ pub fn own_work(context: &mut Context, tally: &mut Tally, board: &Board, units: 
     // With no journal of its own to go on from, it takes nobody's word for what has been verified.
     let is_done = |unit| tally.journal.is_some() && tally.ledger.is_verified(unit);
     let mut is_done: Vec<bool> = (0..tally.plan.layout.units).map(is_done).collect();
-    let (share, seed) =
-        (context.options.verify.unwrap_or(1.0), context.options.seed.unwrap_or_else(random_seed));
+    let (share, seed) = (context.options.verify.unwrap_or(1.0), context.options.seed);
     let is_complete = recount(context, tally, board, Sample { units, share, seed, is_done: &mut is_done })?;
     if is_complete {
         let verified = units.iter().filter(|&&unit| is_done[unit as usize]).count();
@@ -84,27 +88,27 @@ pub fn own_work(context: &mut Context, tally: &mut Tally, board: &Board, units: 
     Ok(is_complete)
 }
 
-/// So that nobody can know beforehand which units an audit will look at.
-fn random_seed() -> u64 {
-    fastrand::u32(..).into()
-}
-
 /// Which units to recount.
 struct Sample<'a> {
     /// The finished units to draw from.
     units: &'a [u32],
     /// The share of each device's units.
     share: f64,
-    seed: u64,
+    /// With none, the units that are done count towards the share, and the rest of it is drawn at random.
+    seed: Option<u64>,
     /// For each unit of the plan, whether it has been recounted.
     is_done: &'a mut [bool],
 }
 
 impl Sample<'_> {
-    /// The share of one device's `units` that is still to be recounted. A unit's rank depends on the seed alone, so
-    /// the sample only grows while the count goes on.
+    /// The share of one device's `units` that is still to be recounted. With a seed a unit keeps its rank, so the
+    /// sample changes little while the count goes on.
     fn draw(&self, mut units: Vec<u32>) -> Vec<u32> {
-        units.sort_by_cached_key(|&unit| fastrand::Rng::with_seed(self.seed ^ u64::from(unit) << 32).u64(..));
+        units.sort_by_cached_key(|&unit| match self.seed {
+            Some(seed) => fastrand::Rng::with_seed(seed ^ u64::from(unit) << 32).u64(..),
+            None if self.is_done[unit as usize] => 0,
+            None => fastrand::u64(1..),
+        });
         // A share such as 7% is a little more than 0.07 as a float.
         units.truncate(((units.len() as f64 * self.share - 1e-9).ceil() as usize).max(1));
         units.retain(|&unit| !self.is_done[unit as usize]);

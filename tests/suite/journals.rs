@@ -294,7 +294,7 @@ fn a_board_without_solutions_has_a_journal_like_any_other() {
     let site = Site::new();
     site.queens("count 3 --block 1,1 --block 1,2 --block 1,3 --journal j --verify").prints(0);
     site.queens("merge j --verify").prints(0);
-    site.write("j", falsified(&site.read("j")).0);
+    site.write("j", falsified(&without_lines(&site.read("j"), "recount ")).0);
     site.queens("merge j --verify").refuses(5, "claim 8 solutions");
 }
 
