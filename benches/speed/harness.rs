@@ -193,6 +193,7 @@ fn memory_verdict(row: &Row) -> Option<(String, bool)> {
 }
 
 fn count_by_textbook() {
-    let found = textbook::count(std::hint::black_box(16), Rule::Classic, &Stop::new());
+    let count = textbook::for_rule(Rule::Classic).expect("the textbook knows the classic rule");
+    let found = count(std::hint::black_box(16), &Stop::new());
     assert_eq!(found.unwrap().solutions, 14_772_512);
 }

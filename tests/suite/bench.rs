@@ -1,8 +1,10 @@
 //! `queens bench`.
 
-use serde_json::Value;
+use std::fs;
 
-use crate::common::{command, queens, run};
+use serde_json::{Value, json};
+
+use crate::common::{Run, command, queens, run};
 
 fn rows(line: &str) -> Vec<Value> {
     let ran = queens(&format!("bench --json {line}"));
@@ -11,7 +13,8 @@ fn rows(line: &str) -> Vec<Value> {
 }
 
 fn summary(row: &Value) -> String {
-    let fields = [&row["size"], &row["device"]["kind"], &row["method"], &row["count"]];
+    let counter = if row["kernel"].is_null() { &row["method"] } else { &row["kernel"] };
+    let fields = [&row["size"], &row["device"]["kind"], counter, &row["count"]];
     fields.map(|field| field.to_string().replace('"', "")).join(" ")
 }
 
@@ -19,7 +22,7 @@ fn summary(row: &Value) -> String {
 fn every_device_and_method_runs_beside_the_textbook_counter() {
     let rows = rows("--sizes 9..10 --runs 2");
     let summaries: Vec<String> = rows.iter().map(summary).collect();
-    for counter in ["cpu textbook", "cpu backtrack", "cpu split", "software backtrack", "software split"] {
+    for counter in ["cpu textbook", "cpu backtrack", "cpu walk", "software backtrack", "software walk"] {
         for (size, count) in [(9, 352), (10, 724)] {
             assert!(summaries.contains(&format!("{size} {counter} {count}")), "{summaries:?}");
         }
@@ -33,7 +36,8 @@ fn every_device_and_method_runs_beside_the_textbook_counter() {
         assert!(range.contains(&number(&row["seconds"])), "{row}");
         assert_eq!(row["runs"], 2);
         assert_eq!(row["speed_up_over_cpu"].is_null(), row["device"]["kind"] == "cpu", "{row}");
-        assert!(row["nodes"] != "0" && row["device"]["driver"] != "", "{row}");
+        let rate = if row["method"] == "split" { "placements_per_second" } else { "nodes_per_second" };
+        assert!(number(&row[rate]) > 0.0 && row["device"]["driver"] != "", "{row}");
     }
 }
 
@@ -47,14 +51,95 @@ fn the_linkedin_rule_is_searched_and_never_taken_from_the_formula() {
 }
 
 #[test]
+fn one_run_saves_both_forms_with_their_origin_and_they_read_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let bench = |line: &str| run(command(line).current_dir(&folder), "");
+    let read = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
+    let line = "bench --sizes 7..8 --device cpu --method backtrack --markdown --output a.json --output a.md";
+    bench(line).prints(read("a.md").trim_end());
+    for fact in ["- date: 2", "- system: ", &format!("- command: queens {line}\n")] {
+        assert!(read("a.md").contains(fact), "{}", read("a.md"));
+    }
+    bench("bench --from a.json --markdown").prints(read("a.md").trim_end().replacen(
+        ":\n",
+        ", from a.json:\n",
+        1,
+    ));
+    assert_eq!(bench("bench --sizes 7 --device cpu --output no/a.md").status, 5);
+}
+
+/// One result as the first release printed it.
+fn saved_result() -> Value {
+    json!({
+        "size": 8, "rule": "classic", "count": "92", "method": "split",
+        "device": { "name": "Card <b>|", "backend": "vulkan", "kind": "gpu", "driver": "1", "address": null },
+        "threads": null, "depth": null, "runs": 3, "seconds": 0.5, "seconds_range": [0.4, 0.6],
+        "start_up_seconds": 0.1, "plan_seconds": 0.1, "engine_seconds": 0.4,
+        "nodes": "100", "nodes_per_second": 250.0, "speed_up": null, "speed_up_over_cpu": null,
+    })
+}
+
+/// Shows `other.json` with these bytes after `one.json` with the saved result, and returns the chart too.
+fn shown_with(other: impl AsRef<[u8]>) -> (Run, String) {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("one.json"), saved_result().to_string()).unwrap();
+    fs::write(folder.path().join("other.json"), other).unwrap();
+    let mut bench = command("bench --from one.json other.json --markdown --picture chart.svg");
+    let ran = run(bench.current_dir(&folder), "");
+    (ran, fs::read_to_string(folder.path().join("chart.svg")).unwrap_or_default())
+}
+
+#[test]
+fn saved_results_are_charted_together_however_they_were_saved() {
+    let result = saved_result();
+    let (plain, chart) = shown_with(result.to_string());
+    assert!(
+        ["one.json: split on Card &lt;b", "other.json: split on"].iter().all(|it| chart.contains(it)),
+        "{chart}"
+    );
+    assert!(plain.out.contains(r"Card \<b\>\|"), "{}", plain.out);
+    let wide: Vec<u8> = format!("\u{feff}{result}\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [wide, format!("\u{feff}{result:#}").into(), format!("[{result}]").into()] {
+        shown_with(bytes).0.prints(&plain.out);
+    }
+    assert!(shown_with(format!("{result}\n{result}\n")).1.contains("other.json:2: split"));
+}
+
+#[test]
+fn bad_saved_results_are_refused_with_their_place() {
+    let result = saved_result().to_string();
+    for (text, cause) in [
+        (" \n".to_owned(), "other.json: it holds no results"),
+        ("| N | device |".to_owned(), "not what `bench --json` prints"),
+        (format!("{result}\n{}", &result[..40]), "at line 2 column 40"),
+        (format!("{result} 7"), "other.json: result 2: invalid type"),
+        (result.replace(r#""runs":3,"#, ""), "result 1: missing field `runs`"),
+        (result.replace(r#""size":8"#, r#""size":33"#), "`size` must be from 1 to 32"),
+        (result.replace("classic", "rooks"), "`rule` is wrong"),
+        (result.replace("0.5", "-1"), "`seconds` must be above 0"),
+        (result.replace("0.5", "5"), "within `seconds_range`"),
+        (result.replace("gpu", "GPU"), "`kind`"),
+        (result.replace("92", "9 2"), "`count`"),
+        (result.replace("92", "93"), "disagree: one.json has 92, and other.json has 93"),
+        (" ".repeat(1 << 20) + &result, "at most 1 MiB"),
+    ] {
+        let (ran, chart) = shown_with(text);
+        ran.refuses(2, cause);
+        assert_eq!(chart, "");
+    }
+    queens("bench --from no-such.json").refuses(2, "no-such.json");
+    queens("bench --from a.json --sizes 8").refuses(2, "--sizes");
+}
+
+#[test]
 fn tables_and_pictures_mark_the_software_adapter() {
     let folder = tempfile::tempdir().unwrap();
     let picture = folder.path().join("times.svg");
-    for (form, row) in [("", "8  software  split"), ("--markdown", "| 8 | software | split ")] {
-        let line = format!("bench --sizes 8 --device software --method split {form} --picture");
+    for (form, row) in [("", "8  software  split, walk"), ("--markdown", "| 8 | software | split, walk ")] {
+        let line = format!("bench --sizes 8 --device software --kernel walk {form} --picture");
         let ran = run(command(&line).arg(&picture), "");
         assert!(ran.out.contains(row) && ran.out.contains("says nothing of a GPU's speed"), "{}", ran.out);
-        assert!(std::fs::read_to_string(&picture).unwrap().contains("software adapter"));
+        assert!(fs::read_to_string(&picture).unwrap().contains("software adapter"));
     }
 }
 
@@ -69,6 +154,8 @@ fn bad_options_are_refused_before_anything_is_timed() {
     for sizes in ["0", "33", "9..8", "8..", "many"] {
         queens(&format!("bench --sizes {sizes}")).refuses(2, "sizes are from 1 to 32");
     }
+    queens("bench --output times.txt").refuses(2, ".json or .md");
+    queens("bench --device cpu --rule super --kernel bulk").refuses(2, "classic rule");
     queens("bench --runs 0").refuses(2, "--runs");
     queens("bench --rule kings").refuses(2, "nothing to compare");
     queens("bench --device cpu --rule linkedin --method split").refuses(2, "split is for the classic rule");

@@ -2,25 +2,57 @@
 
 use std::time::Instant;
 
-use queens::{Board, Count, Counter, Device, DeviceChoice, Event, Method, Options, Rule, Stop};
+use queens::{Board, Count, Counter, Device, DeviceChoice, Event, Kernel, Method, Options, Rule, Stop};
 
-use super::textbook;
+use super::textbook::Textbook;
 use crate::cli::status::Outcome;
 
 /// One finished run. Its times are in seconds.
-#[derive(Clone)]
+#[derive(Default)]
 pub struct Sample {
     pub count: Count,
     /// `None` for the textbook counter.
     pub method: Option<Method>,
+    pub kernel: Option<Kernel>,
     pub devices: Vec<Device>,
     pub depth: Option<usize>,
     pub nodes: u64,
+    pub placements: u64,
     /// All but the start-up.
     pub seconds: f64,
     pub start_up: f64,
     pub plan: f64,
     pub engine: f64,
+}
+
+/// The finished runs of one contender at one size.
+pub struct Runs {
+    pub size: usize,
+    /// That of the warm-up.
+    pub start_up: f64,
+    samples: Vec<Sample>,
+}
+
+impl Runs {
+    /// `None` without a sample.
+    pub fn new(size: usize, start_up: f64, samples: Vec<Sample>) -> Option<Self> {
+        (!samples.is_empty()).then_some(Self { size, start_up, samples })
+    }
+
+    pub fn last(&self) -> &Sample {
+        &self.samples[self.samples.len() - 1]
+    }
+
+    pub fn sorted(&self, time: fn(&Sample) -> f64) -> Vec<f64> {
+        let mut times: Vec<f64> = self.samples.iter().map(time).collect();
+        times.sort_by(f64::total_cmp);
+        times
+    }
+
+    pub fn median(&self, time: fn(&Sample) -> f64) -> f64 {
+        let times = self.sorted(time);
+        f64::midpoint(times[(times.len() - 1) / 2], times[times.len() / 2])
+    }
 }
 
 /// Counts the empty board of a size, and passes on its notes. `None` if it was stopped.
@@ -44,19 +76,21 @@ impl Contender {
         Self { name: name.into(), run: Box::new(run), start_up: 0.0, history: Vec::new() }
     }
 
-    pub fn textbook(rule: Rule) -> Outcome<Self> {
+    pub fn textbook(count: Textbook) -> Outcome<Self> {
         let mut devices = processor()?;
         devices[0].backend = "scalar".to_owned();
         Ok(Self::new("the textbook counter", move |size, stop, _| {
             let started = Instant::now();
-            let found = textbook::count(size, rule, stop);
+            let found = count(size, stop);
             let seconds = started.elapsed().as_secs_f64();
             Ok(found.map(|found| Sample {
                 count: u128::from(found.solutions).into(),
                 method: None,
+                kernel: None,
                 devices: devices.clone(),
                 depth: None,
                 nodes: found.nodes,
+                placements: 0,
                 seconds,
                 start_up: 0.0,
                 plan: 0.0,
@@ -67,7 +101,8 @@ impl Contender {
 
     /// `options` name one choice of device.
     pub fn counter(rule: Rule, options: Options) -> Self {
-        let name = format!("{} on device {}", options.method, options.devices[0]);
+        let kernel = options.kernel.map(|kernel| format!(" by {kernel}")).unwrap_or_default();
+        let name = format!("{}{kernel} on device {}", options.method, options.devices[0]);
         let counter = Counter::new(options);
         Self::new(name, move |size, stop, note| {
             let (board, started) = (Board::new(size, rule)?, Instant::now());
@@ -80,9 +115,11 @@ impl Contender {
             Ok(report.count.map(|count| Sample {
                 count,
                 method: Some(report.method),
+                kernel: report.kernel,
                 devices: report.devices,
                 depth: report.depth,
                 nodes: report.nodes,
+                placements: report.placements,
                 seconds,
                 start_up: report.start_up_time.as_secs_f64(),
                 plan: report.plan_time.as_secs_f64(),

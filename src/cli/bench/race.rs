@@ -5,8 +5,7 @@ use std::time::{Duration, Instant};
 
 use queens::{Count, Stop};
 
-use super::contender::{Contender, Sample};
-use super::row::Row;
+use super::contender::{Contender, Runs, Sample};
 use crate::cli::console::Console;
 use crate::cli::status::{Failure, Outcome, Status};
 use crate::cli::units;
@@ -71,10 +70,10 @@ impl<'a> Race<'a> {
         Ok(())
     }
 
-    /// The rows of the next size, or `None` once nobody is left to run it.
-    pub fn next_size(&mut self) -> Outcome<Option<Vec<Row>>> {
+    /// The runs of the next size, or `None` once nobody is left to run it.
+    pub fn next_size(&mut self) -> Outcome<Option<Vec<Runs>>> {
         let Some(&size) = self.sizes.next() else { return Ok(None) };
-        let (entered, mut rows) = (std::mem::take(&mut self.contenders), Vec::new());
+        let (entered, mut field) = (std::mem::take(&mut self.contenders), Vec::new());
         let mut waiting = entered.len();
         for mut contender in entered {
             // What the slow ones leave unused goes to those that stay.
@@ -82,17 +81,18 @@ impl<'a> Race<'a> {
                 BUDGET.saturating_sub(self.started.elapsed()) / (waiting + self.contenders.len()) as u32;
             waiting -= 1;
             let samples = self.measure(&contender, size, share)?;
-            let Some(row) = Row::new(size, contender.start_up, &samples) else { continue };
-            contender.remember(size, row.typical.seconds);
-            if row.runs == self.course.runs as usize {
+            let has_run_all = samples.len() == self.course.runs as usize;
+            let Some(runs) = Runs::new(size, contender.start_up, samples) else { continue };
+            contender.remember(size, runs.median(|sample| sample.seconds));
+            if has_run_all {
                 self.contenders.push(contender);
             }
-            rows.push(row);
+            field.push(runs);
         }
-        if rows.is_empty() && (!self.course.is_open_ended || size == self.course.sizes[0]) {
+        if field.is_empty() && (!self.course.is_open_ended || size == self.course.sizes[0]) {
             self.status = self.status.max(Status::Unfinished);
         }
-        Ok(Some(rows).filter(|rows| !rows.is_empty()))
+        Ok(Some(field).filter(|field| !field.is_empty()))
     }
 
     /// Unfinished if nobody ran a size that was asked for; a failure if a device failed.
@@ -157,8 +157,7 @@ mod tests {
     fn pretender(name: &str, at_twelve: f64, count: fn(usize) -> Outcome<u128>) -> Contender {
         Contender::new(name, move |size, _, _| {
             let (count, seconds) = (count(size)?.into(), at_twelve * 7f64.powi(size as i32 - 12));
-            let (method, devices, depth, nodes, start_up, plan, engine) = Default::default();
-            Ok(Some(Sample { count, method, devices, depth, nodes, seconds, start_up, plan, engine }))
+            Ok(Some(Sample { count, seconds, ..Sample::default() }))
         })
     }
 

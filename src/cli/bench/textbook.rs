@@ -22,60 +22,151 @@ impl AddAssign for Found {
     }
 }
 
-/// Counts the empty board of `size`, from 1 to 32. `None` if it was stopped.
-pub fn count(size: usize, rule: Rule, stop: &Stop) -> Option<Found> {
-    let search = if rule == Rule::Classic { watched::<true> } else { watched::<false> };
+/// Counts the empty board of a size from 1 to 32. `None` if it was stopped.
+pub type Textbook = fn(usize, &Stop) -> Option<Found>;
+
+/// `None` for a rule that the textbook does not know.
+pub fn for_rule(rule: Rule) -> Option<Textbook> {
+    match rule {
+        Rule::Linkedin => Some(count::<Corners>),
+        Rule::Classic => Some(count::<Slants>),
+        Rule::Toroidal => Some(count::<WrappingSlants>),
+        Rule::Super => Some(count::<SlantsAndLeaps>),
+        _ => None,
+    }
+}
+
+/// What the queens so far attack in the rows below them, apart from their columns.
+trait Threats: Copy {
+    fn none(size: usize) -> Self;
+    /// The attacked cells of the next row.
+    fn cells(self) -> u32;
+    /// One row on, with `queen` placed.
+    fn after(self, queen: u32) -> Self;
+}
+
+/// Only the last queen reaches the next row.
+#[derive(Clone, Copy)]
+struct Corners(u32);
+
+impl Threats for Corners {
+    fn none(_: usize) -> Self {
+        Self(0)
+    }
+
+    fn cells(self) -> u32 {
+        self.0
+    }
+
+    fn after(self, queen: u32) -> Self {
+        Self(queen << 1 | queen >> 1)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Slants {
+    left: u32,
+    right: u32,
+}
+
+impl Threats for Slants {
+    fn none(_: usize) -> Self {
+        Self { left: 0, right: 0 }
+    }
+
+    fn cells(self) -> u32 {
+        self.left | self.right
+    }
+
+    fn after(self, queen: u32) -> Self {
+        Self { left: (self.left | queen) << 1, right: (self.right | queen) >> 1 }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct WrappingSlants {
+    slants: Slants,
+    last_column: u32,
+}
+
+impl Threats for WrappingSlants {
+    fn none(size: usize) -> Self {
+        Self { slants: Slants::none(size), last_column: size as u32 - 1 }
+    }
+
+    fn cells(self) -> u32 {
+        self.slants.cells()
+    }
+
+    fn after(self, queen: u32) -> Self {
+        let (Slants { left, right }, mut slants) = (self.slants, self.slants.after(queen));
+        slants.left |= (left | queen) >> self.last_column & 1;
+        slants.right |= ((right | queen) & 1) << self.last_column;
+        Self { slants, ..self }
+    }
+}
+
+/// A knight reaches two columns aside in the next row, and one in the row after.
+#[derive(Clone, Copy)]
+struct SlantsAndLeaps {
+    slants: Slants,
+    leaps: u32,
+    last_queen: u32,
+}
+
+impl Threats for SlantsAndLeaps {
+    fn none(size: usize) -> Self {
+        Self { slants: Slants::none(size), leaps: 0, last_queen: 0 }
+    }
+
+    fn cells(self) -> u32 {
+        self.slants.cells() | self.leaps
+    }
+
+    fn after(self, queen: u32) -> Self {
+        let leaps = queen << 2 | queen >> 2 | self.last_queen << 1 | self.last_queen >> 1;
+        Self { slants: self.slants.after(queen), leaps, last_queen: queen }
+    }
+}
+
+fn count<T: Threats>(size: usize, stop: &Stop) -> Option<Found> {
     let (all, mut total) = (u32::MAX >> (32 - size), Found::default());
     for column in 0..size.div_ceil(2) {
         let queen = 1 << column;
-        let mut found = search(all ^ queen, queen << 1, queen >> 1, stop)?;
+        let mut found = watched(all ^ queen, T::none(size).after(queen), stop)?;
         found.solutions *= if 2 * column + 1 == size { 1 } else { 2 };
         total += found;
     }
     Some(total)
 }
 
-/// `free` holds the unused columns; `left` and `right` hold the cells of this row that are attacked on a slant.
-fn watched<const CLASSIC: bool>(free: u32, left: u32, right: u32, stop: &Stop) -> Option<Found> {
+/// `free` holds the unused columns.
+fn watched(free: u32, threats: impl Threats, stop: &Stop) -> Option<Found> {
     if free.count_ones() <= UNWATCHED_ROWS {
-        return Some(finish::<CLASSIC>(free, left, right));
+        return Some(finish(free, threats));
     }
     let mut found = Found { solutions: 0, nodes: 1 };
-    for queen in each_bit(free & !(left | right)) {
+    for queen in each_bit(free & !threats.cells()) {
         if stop.is_requested() {
             return None;
         }
-        let (left, right) = slants::<CLASSIC>(left, right, queen);
-        found += watched::<CLASSIC>(free ^ queen, left, right, stop)?;
+        found += watched(free ^ queen, threats.after(queen), stop)?;
     }
     Some(found)
 }
 
 /// Two rows to a call: C compilers unroll the textbook's recursion by themselves, and this one does not.
-fn finish<const CLASSIC: bool>(free: u32, left: u32, right: u32) -> Found {
-    fill_row::<CLASSIC>(free, left, right, |free, left, right| {
-        fill_row::<CLASSIC>(free, left, right, finish::<CLASSIC>)
-    })
+fn finish<T: Threats>(free: u32, threats: T) -> Found {
+    fill_row(free, threats, |free, threats| fill_row(free, threats, finish::<T>))
 }
 
 #[inline(always)]
-fn fill_row<const CLASSIC: bool>(
-    free: u32,
-    left: u32,
-    right: u32,
-    below: impl Fn(u32, u32, u32) -> Found,
-) -> Found {
+fn fill_row<T: Threats>(free: u32, threats: T, below: impl Fn(u32, T) -> Found) -> Found {
     let mut found = Found { solutions: u64::from(free == 0), nodes: 1 };
-    for queen in each_bit(free & !(left | right)) {
-        let (left, right) = slants::<CLASSIC>(left, right, queen);
-        found += below(free ^ queen, left, right);
+    for queen in each_bit(free & !threats.cells()) {
+        found += below(free ^ queen, threats.after(queen));
     }
     found
-}
-
-/// The attacks on the next row. Under the LinkedIn rule, only the last queen reaches it.
-fn slants<const CLASSIC: bool>(left: u32, right: u32, queen: u32) -> (u32, u32) {
-    if CLASSIC { ((left | queen) << 1, (right | queen) >> 1) } else { (queen << 1, queen >> 1) }
 }
 
 fn each_bit(mut mask: u32) -> impl Iterator<Item = u32> {
@@ -93,22 +184,27 @@ mod tests {
     #[test]
     fn it_gives_the_published_counts() {
         let counts = |rule, last| -> Vec<u64> {
-            (1..=last).map(|size| count(size, rule, &Stop::new()).unwrap().solutions).collect()
+            (1..=last).map(|size| for_rule(rule).unwrap()(size, &Stop::new()).unwrap().solutions).collect()
         };
         assert_eq!(counts(Rule::Classic, 13), [1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712]);
         assert_eq!(counts(Rule::Linkedin, 10), [1, 0, 0, 2, 14, 90, 646, 5242, 47622, 479306]);
+        assert_eq!(counts(Rule::Toroidal, 13), [1, 0, 0, 0, 10, 0, 28, 0, 0, 0, 88, 0, 4524]);
+        assert_eq!(counts(Rule::Super, 13), [1, 0, 0, 0, 0, 0, 0, 0, 0, 4, 44, 156, 1876]);
     }
 
     #[test]
     fn its_nodes_are_half_of_the_full_tree() {
         // Knuth's 2057 nodes for eight queens, less the root.
-        assert_eq!(count(8, Rule::Classic, &Stop::new()).unwrap().nodes, 2056 / 2);
+        assert_eq!(count::<Slants>(8, &Stop::new()).unwrap().nodes, 2056 / 2);
     }
 
     #[test]
     fn it_stops_on_the_largest_board() {
-        for rule in [Rule::Classic, Rule::Linkedin] {
-            assert_eq!(count(32, rule, &Stop::new().or_after(std::time::Duration::from_millis(5))), None);
+        for rule in [Rule::Classic, Rule::Linkedin, Rule::Toroidal, Rule::Super] {
+            assert_eq!(
+                for_rule(rule).unwrap()(32, &Stop::new().or_after(std::time::Duration::from_millis(5))),
+                None
+            );
         }
     }
 }
