@@ -11,6 +11,8 @@ use tempfile::TempDir;
 
 use crate::common::{Run, command, queens, run};
 
+const PROGRAM: &str = env!("CARGO_BIN_EXE_queens");
+
 /// Each stand-in logs its call in `calls`. Jobs are numbered from 1.
 const STAND_INS: [(&str, &str); 4] = [
     ("sbatch", "grep -c '^sbatch' \"$SITE/calls\""),
@@ -163,6 +165,62 @@ fn a_whole_journal_that_is_not_verified_is_not_finished() {
     site.slurm(line).prints(3);
     assert_eq!(site.array(), "2");
     assert_eq!(site.finish([2]).unwrap(), "5242");
+}
+
+#[test]
+fn a_verification_goes_on_after_a_requeue() {
+    let site = Site::new();
+    site.slurm("12 --rule classic --depth 4 --shards 1 --verify=50%").prints(1);
+    let (script, journal) = (site.count_script(), site.folder.join("1.journal"));
+    // The first turn ends as if its time ran out before its last recount.
+    site.replace_program(&format!(
+        "'{PROGRAM}' \"$@\" && cp 1.journal whole && sed '$d' whole >1.journal; exit 4"
+    ));
+    assert_eq!((site.task(1).status, site.calls("scontrol requeue").len()), (4, 1));
+    assert_eq!(site.finish([]), None);
+
+    fs::write(site.folder.join("count.sh"), script).unwrap();
+    assert_eq!(site.finish([1]).unwrap(), "14200");
+    let records = |path: PathBuf| {
+        fs::read_to_string(path).unwrap().lines().filter(|line| line.starts_with(char::is_numeric)).count()
+    };
+    assert_eq!(records(journal), records(site.folder.join("whole")), "one recount was left to do");
+}
+
+#[test]
+fn a_folder_of_the_first_release_finishes_by_its_own_scripts_or_by_new_ones() {
+    for is_submitted_again in [false, true] {
+        // Shard 1 is finished, shard 2 has begun, and shard 3 has not.
+        let site = Site::new();
+        fs::create_dir(&site.folder).unwrap();
+        for file in fs::read_dir("tests/slurm/release-0.1").unwrap().map(Result::unwrap) {
+            let text = fs::read_to_string(file.path()).unwrap();
+            let text =
+                text.replace("/opt/queens", PROGRAM).replace("/scratch/q13", site.folder.to_str().unwrap());
+            fs::write(site.folder.join(file.file_name()), text).unwrap();
+        }
+        if is_submitted_again {
+            site.slurm("13 --rule classic --method split --shards 3").prints(1);
+            assert_eq!(site.array(), "2-3");
+        }
+        assert_eq!(site.finish([3, 2]).unwrap(), "73712");
+        assert!(fs::read_to_string(site.folder.join("3.journal")).unwrap().contains("fingerprint 279eb6a5"));
+    }
+}
+
+#[test]
+fn the_kernel_reaches_each_task_and_may_change_between_runs() {
+    let site = Site::new();
+    for (task, kernel) in [(1, "auto"), (2, "walk")] {
+        assert_eq!(site.slurm(&format!("12 --rule classic --shards 2 --kernel {kernel}")).status, 0);
+        assert_eq!(site.task(task).status, 0);
+        let journal = fs::read_to_string(site.folder.join(format!("{task}.journal"))).unwrap();
+        assert!(
+            journal.lines().any(|line| line.starts_with("device ") && line.contains("walk")),
+            "{journal}"
+        );
+    }
+    assert_eq!(site.finish([]).unwrap(), "14200");
 }
 
 #[test]

@@ -31,7 +31,7 @@ impl Definition {
             ("rule", texts([board.rule()])),
             ("queen", texts(board.given())),
             ("block", texts(blocked)),
-            ("method", texts([args.counting.options().method])),
+            ("method", texts([args.counting.method.unwrap_or_default()])),
             ("depth", texts(args.counting.depth)),
             ("verify", texts(args.verify.verify)),
         ];

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use queens::DeviceChoice;
+use queens::{DeviceChoice, Kernel};
 
 use super::args::SlurmArgs;
 use super::definition::{Definition, flags, texts};
@@ -27,6 +27,8 @@ pub fn count(
     let directives =
         ["--job-name=queens", &array, &format!("--output={}", folder::COUNT_LOG), "--signal=B:USR1@60"];
     let (resources, mut words) = (&args.counting.resources, definition.words.clone());
+    let kernel = args.counting.kernel.map(|choice| choice.map_or("auto", Kernel::name));
+    words.extend(flags("kernel", &texts(kernel)));
     words.extend(flags("max-memory", &texts(resources.max_memory)));
     words.extend(flags("time-limit", &texts(args.time_limit.map(humantime::format_duration))));
     let asked = &args.counting.device;
