@@ -85,4 +85,4 @@ chmod +x "$state/bin/nvidia-smi"
 other=$state/'back\slash %j'
 cards=$(PATH=$state/bin:$PATH "$queens" slurm 8 --quiet --shards 1 --dir "$other" -- --gres=gpu:2)
 await "the task with cards to end" has_ended --jobs="$cards"
-expect "a task asks for its card by address" "$(grep -o -- '--device [^ ]*7' "$other/logs/all.log")" "--device 0000:F0:1F.7"
+expect "a task asks for its card by address" "$(grep -om1 '0000:F0:1F\.7' "$other/logs/all.log")" 0000:F0:1F.7

@@ -155,7 +155,7 @@ fn bad_options_are_refused_before_anything_is_timed() {
         queens(&format!("bench --sizes {sizes}")).refuses(2, "sizes are from 1 to 32");
     }
     queens("bench --output times.txt").refuses(2, ".json or .md");
-    queens("bench --device cpu --rule super --kernel bulk").refuses(2, "classic rule");
+    queens("bench --device cpu --rule linkedin --kernel bulk").refuses(2, "classic rule");
     queens("bench --runs 0").refuses(2, "--runs");
     queens("bench --rule kings").refuses(2, "nothing to compare");
     queens("bench --device cpu --rule linkedin --method split").refuses(2, "split is for the classic rule");
