@@ -27,18 +27,28 @@ struct Kernel {
 }
 
 /// The constants are those of N=22.
-const KERNELS: [Kernel; 4] = [
-    Kernel { name: "split", shader: "split", constants: &[("PATH_WORDS", 2.0)] },
+const KERNELS: [Kernel; 6] = [
+    Kernel { name: "split", shader: "split", constants: &[("PATH_WORDS", 2.0), ("DIGITS", 2.0)] },
     Kernel { name: "classic", shader: "backtrack", constants: &[("WORKGROUP", 256.0), ("STACK", 12.0)] },
+    Kernel {
+        name: "toroidal",
+        shader: "backtrack",
+        constants: &[("WORKGROUP", 256.0), ("STACK", 12.0), ("WRAP", 1.0)],
+    },
+    Kernel {
+        name: "super",
+        shader: "backtrack",
+        constants: &[("WORKGROUP", 256.0), ("STACK", 12.0), ("KNIGHTS", 1.0)],
+    },
     Kernel {
         name: "linkedin",
         shader: "backtrack",
-        constants: &[("WORKGROUP", 256.0), ("STACK", 3.0), ("CLASSIC", 0.0)],
+        constants: &[("WORKGROUP", 256.0), ("STACK", 3.0), ("LONG_DIAGONALS", 0.0)],
     },
     Kernel {
         name: "linkedin, regions",
         shader: "backtrack",
-        constants: &[("WORKGROUP", 256.0), ("STACK", 4.0), ("CLASSIC", 0.0), ("REGIONS", 1.0)],
+        constants: &[("WORKGROUP", 256.0), ("STACK", 4.0), ("LONG_DIAGONALS", 0.0), ("REGIONS", 1.0)],
     },
 ];
 

@@ -1,17 +1,24 @@
-// Finishes prefixes by bitmask backtracking. Its twin is src/engine/cpu/backtrack.rs.
+// Finishes prefixes by bitmask backtracking. Its twin is src/engine/cpu/backtrack.rs. A ticket is a prefix: the
+// queens of the first rows. Plainly, with sets of columns as words whose bit c is column c:
 //
-// A ticket is a prefix. Bit c of a node's words is column c, so the population of its columns is the next row's
-// number. Its diagonals are that row's attacked squares; under the LinkedIn rule they reach one row only.
-// `task` is the ticket, where its case's rows start in `lookup`, and its 64-bit count so far.
+//     count(row, columns, left, right):
+//         if row is past the last: return 1
+//         for each queen in open[row] & ~(columns | left | right):
+//             add count(row + 1, columns | queen, (left | queen) << 1, (right | queen) >> 1)
 //
-// A lane walks its subtree in one of two ways:
-// - On a stack in workgroup memory, at one step a node, which is faster on hardware. `extra` is the stack's first
-//   free entry, then the regions used.
-// - On its path, for the classic rule without regions. A software adapter does every indexed load one lane at a
-//   time, and is several times faster this way. `extra` is the path's length, then the bits that each diagonal
-//   word has shifted out, to be shifted in again on the way back.
+// The rule changes only what the next row sees. Without LONG_DIAGONALS, `left` and `right` forget all but the last
+// queen. With WRAP the shifts are rotations. With KNIGHTS the last two queens close two more squares each. With
+// REGIONS a queen must stand in an unused region, and leave none unused that has no cell further down.
+//
+// The row is not kept: it is the number of columns taken. And the recursion is a loop, which steps back in one of
+// two ways:
+// - By a stack in workgroup memory, at one step a node, which is faster on hardware.
+// - ON_PATH, by undoing the last move, for long diagonals without regions. A software adapter does every indexed
+//   load one lane at a time, and is several times faster this way.
 
-override CLASSIC: bool = true;
+override LONG_DIAGONALS: bool = true;
+override WRAP: bool = false;
+override KNIGHTS: bool = false;
 override REGIONS: bool = false;
 override ON_PATH: bool = false;
 // The entries of a lane's stack. With regions, as many again follow them.
@@ -21,7 +28,13 @@ override STACKS: u32 = select(1u, 2u, REGIONS);
 override WORKGROUP_ENTRIES: u32 = STACKS * STACK_SIZE;
 const PATH_BITS = 5u;
 
-// `lookup` holds the regions due before each row, each cell's region as a set of one, then each case's rows.
+const NODE_SLOT = 2u;
+const TICKET_SLOT = 3u;
+const WAY_BACK_SLOT = 4u;
+const FIRST_STACK_SLOT = 5u;
+
+// `lookup` holds the regions due before each of 33 rows, each of 32 × 32 cells' region as a set of one, and then
+// each case's open squares in 33 rows.
 const CELL_REGIONS = 33u;
 const CASES = 1057u;
 const ROWS_PER_CASE = 33u;
@@ -31,7 +44,8 @@ struct Prefix {
     left: u32,
     right: u32,
     regions: u32,
-    case_index: u32,
+    // The case in the low half. Then a byte each for the columns of the last two queens, from 1, or 0 for none.
+    case_and_queens: u32,
     total: u32,
     weight: array<u32, 4>,
 }
@@ -43,42 +57,115 @@ struct Count {
     stamp: u32,
 }
 
+// The queens so far, as the next row sees them.
+struct Node {
+    columns: u32,
+    left: u32,
+    right: u32,
+    // Kept only for KNIGHTS on a stack; a path has it already.
+    last_queen: u32,
+    // The next row's open squares that are still to try.
+    untried: u32,
+}
+
+struct Lane {
+    ticket: u32,
+    // Where the rows of the ticket's case start in `lookup`.
+    case_rows: u32,
+    // The ticket's solutions before this round, in 64 bits.
+    count: vec2<u32>,
+    node: Node,
+    // With a stack: its first free entry, and the regions used.
+    stack_top: u32,
+    regions: u32,
+    // On a path: the steps that lead back to the prefix, and the bits that the diagonals have shifted out on the
+    // way down, to be shifted in again on the way back.
+    path_length: u32,
+    left_overflow: u32,
+    right_overflow: u32,
+}
+
 @group(0) @binding(4) var<storage, read_write> counts: array<Count>;
 @group(0) @binding(5) var<storage, read> lookup: array<u32>;
 @group(0) @binding(6) var<storage, read> prefixes: array<Prefix>;
 
-// Entry e of a lane is at e * WORKGROUP + lane, so no two lanes meet in a bank. Entry 0 has nothing open.
+var<private> lane: Lane;
+// Entry e of a lane is at e * WORKGROUP + local, so no two lanes meet in a bank. Entry 0 has nothing to try.
 var<workgroup> stack: array<vec4<u32>, WORKGROUP_ENTRIES>;
 
-fn opened(taken: vec3<u32>, row: u32) -> vec4<u32> {
-    return vec4(taken, lookup[task.y + row] & ~(taken.x | taken.y | taken.z));
+// The last queen is among the columns and no untried square is, so the two share a word.
+fn packed(node: Node) -> vec4<u32> {
+    return vec4(node.columns, node.left, node.right, node.untried | select(0u, node.last_queen, KNIGHTS));
+}
+
+fn unpacked(words: vec4<u32>) -> Node {
+    let last_queen = select(0u, words.w & words.x, KNIGHTS);
+    return Node(words.x, words.y, words.z, last_queen, words.w ^ last_queen);
+}
+
+fn without(node: Node, square: u32) -> Node {
+    return Node(node.columns, node.left, node.right, node.last_queen, node.untried ^ square);
+}
+
+fn shifted_up(squares: u32) -> u32 {
+    return select(squares << 1u, on_board((squares << 1u) | (squares >> (batch.size - 1u))), WRAP);
+}
+
+fn shifted_down(squares: u32) -> u32 {
+    return select(squares >> 1u, on_board((squares >> 1u) | (squares << (batch.size - 1u))), WRAP);
+}
+
+fn on_board(squares: u32) -> u32 {
+    return squares & (~0u >> (32u - batch.size));
+}
+
+// The next row's squares that are a knight's move from the last two queens.
+fn knight_moves(last: u32, before_last: u32) -> u32 {
+    return select(0u, (last << 2u) | (last >> 2u) | (before_last << 1u) | (before_last >> 1u), KNIGHTS);
+}
+
+// In bounds: the host gives only cases that it has listed, and a row is a number of columns, so at most 32.
+fn open_squares(node: Node, row: u32) -> u32 {
+    return lookup[lane.case_rows + row] & ~(node.columns | node.left | node.right);
 }
 
 // Without regions the last row's one free column is a solution if it is open, and needs no step of its own.
-fn counted(child: vec4<u32>, row: u32) -> vec4<u32> {
-    let is_last = row + 1u == dispatch.size;
-    leaves += u32(is_last & (child.w != 0u));
-    return vec4(child.xyz, select(child.w, 0u, is_last));
+fn counted(open: u32, row: u32) -> u32 {
+    let is_last = row + 1u == batch.size;
+    leaves += u32(is_last & (open != 0u));
+    return select(open, 0u, is_last);
 }
 
 fn begin(ticket: u32, local: u32) {
-    task = vec4(ticket, CASES + ROWS_PER_CASE * prefixes[ticket].case_index, 0u, 0u);
-    let row = countOneBits(prefixes[ticket].columns);
-    node = opened(vec3(prefixes[ticket].columns, prefixes[ticket].left, prefixes[ticket].right), row);
-    leaves += u32(row == dispatch.size);
-    if !REGIONS {
-        node = counted(node, row);
+    // In bounds: `search` gives only tickets below `batch.tickets`, and each has a prefix and a count.
+    let prefix = &prefixes[ticket];
+    lane.count = vec2(counts[ticket].low, counts[ticket].high);
+    lane.ticket = ticket;
+    lane.case_rows = CASES + ROWS_PER_CASE * (prefix.case_and_queens & 0xffffu);
+    let recent = (vec2(prefix.case_and_queens) >> vec2(16u, 24u)) & vec2(0xffu);
+    let queens = select(vec2(1u) << (recent - 1u), vec2(0u), recent == vec2(0u));
+    let row = countOneBits(prefix.columns);
+    lane.node = Node(prefix.columns, prefix.left, prefix.right, select(queens.x, 0u, ON_PATH), 0u);
+    let open = open_squares(lane.node, row) & ~knight_moves(queens.x, queens.y);
+    leaves += u32(row == batch.size);
+    if REGIONS {
+        lane.node.untried = open;
+    } else {
+        lane.node.untried = counted(open, row);
     }
     if ON_PATH {
-        extra = vec4(0u);
+        // With KNIGHTS the host takes a path only for prefixes that have two queens to begin it with.
+        path = vec4(select(0u, (recent.x - 1u) | ((recent.y - 1u) << PATH_BITS), KNIGHTS), 0u, 0u, 0u);
+        lane.path_length = 0u;
     } else {
         stack[local] = vec4(0u);
-        extra = vec4(WORKGROUP + local, prefixes[ticket].regions, 0u, 0u);
+        lane.stack_top = WORKGROUP + local;
+        lane.regions = prefix.regions;
     }
 }
 
 fn is_busy() -> bool {
-    return select(node.w, node.w | extra.x, ON_PATH) != 0u;
+    return (lane.node.untried | select(0u, lane.path_length, ON_PATH)) != 0u;
 }
 
 fn advance() {
@@ -89,92 +176,126 @@ fn advance() {
     }
 }
 
-// The stack is read before it is known to be needed, which hides the wait.
+// Places one queen. Then the lane goes on with the child, else with the rest of this row, else with an older node.
 fn advance_on_stack() {
-    let older = stack[extra.x - WORKGROUP];
-    let row = countOneBits(node.x) + 1u;
-    let queen = lowest(node.w);
-    let rest = vec4(node.xyz, node.w ^ queen);
-    let diagonals = select(vec2(0u), node.yz, CLASSIC) | vec2(queen);
-    var child = opened(vec3(node.x | queen, diagonals.x << 1u, diagonals.y >> 1u), row);
-    var regions = extra.y;
+    let node = lane.node;
+    let top = lane.stack_top;
+    // In bounds: a busy lane has not taken entry 0. It is read before it is known to be needed, to hide the wait.
+    let older = stack[top - WORKGROUP];
+    let row = countOneBits(node.columns) + 1u;
+    let queen = lowest(node.untried);
+    let rest = without(node, queen);
+    let left = shifted_up(select(0u, node.left, LONG_DIAGONALS) | queen);
+    let right = shifted_down(select(0u, node.right, LONG_DIAGONALS) | queen);
+    var child = Node(node.columns | queen, left, right, queen, 0u);
+    let open = open_squares(child, row) & ~knight_moves(queen, node.last_queen);
+    var regions = lane.regions;
     if REGIONS {
+        // In bounds: a queen was still to place, so `row` is from 1 to 32.
         regions |= lookup[CELL_REGIONS + 32u * (row - 1u) + index_of(queen)];
-        let fits = regions != extra.y && (lookup[row] & ~regions) == 0u;
-        child.w = select(0u, child.w, fits);
-        leaves += u32(fits && row == dispatch.size);
+        let fits = regions != lane.regions && (lookup[row] & ~regions) == 0u;
+        child.untried = select(0u, open, fits);
+        leaves += u32(fits && row == batch.size);
     } else {
-        child = counted(child, row);
+        child.untried = counted(open, row);
     }
-    let is_alive = child.w != 0u;
-    let has_rest = rest.w != 0u;
+    let is_alive = child.untried != 0u;
+    let has_rest = rest.untried != 0u;
     if is_alive & has_rest {
-        stack[extra.x] = rest;
+        // In bounds: STACK has an entry for each row of a ticket that can have a living child, and entry 0.
+        stack[top] = packed(rest);
         if REGIONS {
-            stack[STACK_SIZE + extra.x].x = extra.y;
+            stack[STACK_SIZE + top].x = lane.regions;
         }
     }
     if REGIONS {
-        extra.y = select(select(stack[STACK_SIZE + extra.x - WORKGROUP].x, extra.y, has_rest), regions, is_alive);
+        let older_regions = stack[STACK_SIZE + top - WORKGROUP].x;
+        lane.regions = select(select(older_regions, lane.regions, has_rest), regions, is_alive);
     }
-    node = select(select(older, rest, has_rest), child, is_alive);
-    extra.x += select(0u, WORKGROUP, is_alive) - select(WORKGROUP, 0u, has_rest);
+    lane.node = unpacked(select(select(older, packed(rest), has_rest), packed(child), is_alive));
+    lane.stack_top += select(0u, WORKGROUP, is_alive) - select(WORKGROUP, 0u, has_rest);
     nodes += 1u;
 }
 
+// Steps down to the next untried square, or back if there is none. Both are computed, so lanes never part ways.
 fn advance_on_path() {
-    let down = node.w != 0u;
-    let queen = select(1u << (path.x & 31u), lowest(node.w), down);
-    let placed = node.yz | vec2(queen);
-    let lower = vec4(
-        placed.x << 1u,
-        placed.y >> 1u,
-        (extra.y << 1u) | (placed.x >> 31u),
-        (extra.z >> 1u) | (placed.y << 31u),
-    );
-    let higher = vec4(
-        ((node.y >> 1u) | (extra.y << 31u)) ^ queen,
-        ((node.z << 1u) | (extra.z >> 31u)) ^ queen,
-        extra.y >> 1u,
-        extra.z << 1u,
-    );
-    let diagonals = select(higher, lower, down);
-    let row = countOneBits(node.x ^ queen);
-    let next = counted(opened(vec3(node.x ^ queen, diagonals.xy), row), row);
+    let node = lane.node;
+    let down = node.untried != 0u;
+    let queen = select(1u << (path.x & 31u), lowest(node.untried), down);
+    let left_placed = node.left | queen;
+    let right_placed = node.right | queen;
+    let left_undone = (shifted_down(node.left) | select(lane.left_overflow << 31u, 0u, WRAP)) ^ queen;
+    let right_undone = (shifted_up(node.right) | select(lane.right_overflow >> 31u, 0u, WRAP)) ^ queen;
+    let left = select(left_undone, shifted_up(left_placed), down);
+    let right = select(right_undone, shifted_down(right_placed), down);
+    let left_overflow = select(lane.left_overflow >> 1u, (lane.left_overflow << 1u) | (left_placed >> 31u), down);
+    let right_overflow = select(lane.right_overflow << 1u, (lane.right_overflow >> 1u) | (right_placed << 31u), down);
+    let next_path = path_after(down, index_of(queen));
+    let jumps = knight_moves(1u << (next_path.x & 31u), 1u << ((next_path.x >> PATH_BITS) & 31u));
+    var next = Node(node.columns ^ queen, left, right, 0u, 0u);
+    let row = countOneBits(next.columns);
+    let open = counted(open_squares(next, row) & ~jumps, row);
+    next.untried = open & left_to_try(queen, down);
     // A dead end is never entered, which saves the step back.
-    let stays = down & (next.w == 0u);
-    node = select(vec4(next.xyz, next.w & untried(queen, down)), vec4(node.xyz, node.w ^ queen), stays);
-    extra = select(vec4(extra.x + select(~0u, 1u, down), diagonals.zw, 0u), extra, stays);
-    path = select(path_after(down, index_of(queen)), path, stays);
+    let stays = down & (open == 0u);
+    lane.node = unpacked(select(packed(next), packed(without(node, queen)), stays));
+    lane.path_length = select(lane.path_length + select(~0u, 1u, down), lane.path_length, stays);
+    lane.left_overflow = select(left_overflow, lane.left_overflow, stays);
+    lane.right_overflow = select(right_overflow, lane.right_overflow, stays);
+    path = select(next_path, path, stays);
     nodes += u32(down);
 }
 
-fn save_stack(lane: u32, local: u32) {
-    for (var entry = 0u; !ON_PATH && entry < STACKS * STACK; entry++) {
-        saved[saved_at(SAVED_BEFORE_STACK + entry, lane)] = stack[entry * WORKGROUP + local];
+fn save_state(id: u32, local: u32) {
+    saved[saved_at(NODE_SLOT, id)] = packed(lane.node);
+    saved[saved_at(TICKET_SLOT, id)] = vec4(lane.ticket, lane.case_rows, lane.count);
+    if ON_PATH {
+        let overflows = select(vec2(lane.left_overflow, lane.right_overflow), vec2(0u), WRAP);
+        saved[saved_at(WAY_BACK_SLOT, id)] = vec4(lane.path_length, overflows, 0u);
+        return;
+    }
+    saved[saved_at(WAY_BACK_SLOT, id)] = vec4(lane.stack_top, select(0u, lane.regions, REGIONS), 0u, 0u);
+    for (var entry = 0u; entry < STACKS * STACK; entry++) {
+        saved[saved_at(FIRST_STACK_SLOT + entry, id)] = stack[entry * WORKGROUP + local];
     }
 }
 
-fn restore_stack(lane: u32, local: u32) {
-    for (var entry = 0u; !ON_PATH && entry < STACKS * STACK; entry++) {
-        stack[entry * WORKGROUP + local] = saved[saved_at(SAVED_BEFORE_STACK + entry, lane)];
+fn restore_state(id: u32, local: u32) {
+    let ticket = saved[saved_at(TICKET_SLOT, id)];
+    let way_back = saved[saved_at(WAY_BACK_SLOT, id)];
+    lane.node = unpacked(saved[saved_at(NODE_SLOT, id)]);
+    lane.ticket = ticket.x;
+    lane.case_rows = ticket.y;
+    lane.count = ticket.zw;
+    if ON_PATH {
+        lane.path_length = way_back.x;
+        lane.left_overflow = way_back.y;
+        lane.right_overflow = way_back.z;
+        return;
+    }
+    lane.stack_top = way_back.x;
+    lane.regions = way_back.y;
+    for (var entry = 0u; entry < STACKS * STACK; entry++) {
+        stack[entry * WORKGROUP + local] = saved[saved_at(FIRST_STACK_SLOT + entry, id)];
     }
 }
 
 fn settle() {
-    task = vec4(task.xy, add_wide(task.zw, vec2(leaves, 0u)));
+    lane.count = add_wide(lane.count, vec2(leaves, 0u));
     nodes += select(leaves, 0u, REGIONS);
 }
 
 fn end() {
-    counts[task.x] = Count(task.z, task.w, task.x + 1u);
+    // In bounds, as in `begin`.
+    counts[lane.ticket] = Count(lane.count.x, lane.count.y, lane.ticket + 1u);
 }
 
 // Adds each stamped count, times its prefix's weight, to its unit's total.
 @compute @workgroup_size(64)
 fn sum(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) local: u32) {
-    let ticket = (group.x * dispatch.slices + group.y) * 64u + local;
-    if ticket >= dispatch.tickets || counts[ticket].stamp != ticket + 1u {
+    let ticket = (group.x * batch.slices + group.y) * 64u + local;
+    // The first test keeps the indices in bounds.
+    if ticket >= batch.tickets || counts[ticket].stamp != ticket + 1u {
         return;
     }
     let count = vec2(counts[ticket].low, counts[ticket].high);

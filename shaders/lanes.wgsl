@@ -1,34 +1,43 @@
-// Persistent lanes: the part of a search kernel that does not depend on the method.
+// Persistent lanes: the part of a search kernel that does not depend on the method. A lane is one GPU thread, and
+// a ticket is the number of a subtree to search. In each dispatch every lane does this:
 //
-// A lane takes a ticket from the queue, searches the subtree that the ticket names, and takes the next. It works
-// in rounds of ROUND steps and pays for them from a pool that the host fills, so a dispatch lasts as long as the
-// host wants, however many lanes the device runs at once. Then it saves itself for the next dispatch, and stamps.
+//     take up the ticket that it saved last time, if any
+//     while the pool grants it another round:
+//         if it has no ticket: take the next from the queue, or stop if there is none
+//         make up to ROUND steps
+//         if the subtree is finished: hand the ticket in
+//     save the ticket in hand, if any
+//     say what it did, and stamp
 //
-// A lane's state is the four vectors below. The method's file says what they mean, and supplies PATH_BITS, begin,
-// is_busy, advance, settle, end, save_stack and restore_stack.
+// The host fills the pool, so a dispatch lasts as long as the host wants, however many lanes run at once.
+//
+// The method's file keeps a lane's state, and supplies PATH_BITS, begin, is_busy, advance, settle, end, save_state
+// and restore_state.
+//
+// No index is checked as the shaders run, so each has its reason beside it. All of those reasons rest on the
+// buffers holding this very batch, which the host confirms before it dispatches (src/engine/gpu/buffers.rs).
 
 override WORKGROUP: u32 = 64u;
 override PATH_WORDS: u32 = 4u;
 
 const ROUND = 32u;
 const ROUNDS_PER_GRANT = 32u;
-const SAVED_BEFORE_STACK = 5u;
 
-struct Dispatch {
+// A saved lane is a column of slots in `saved`. The method's own slots come after these two.
+const IN_HAND_SLOT = 0u;
+const PATH_SLOT = 1u;
+
+struct BatchSizes {
     lanes: u32,
     tickets: u32,
-    // No lane may take more. Software adapters end all loops after 65,535 turns, silently.
-    most_grants: u32,
-    // Always 2, which the compiler must not know.
-    two: u32,
+    // The board's rows.
     size: u32,
     // The second dimension of `sum`'s workgroups.
     slices: u32,
-    unused: vec2<u32>,
 }
 
 // What a workgroup's lanes did in this dispatch.
-struct Report {
+struct Activity {
     stamps: atomic<u32>,
     tickets: atomic<u32>,
     rounds: atomic<u32>,
@@ -39,21 +48,21 @@ struct Report {
 struct Control {
     next_ticket: atomic<u32>,
     grants_left: atomic<i32>,
-    reports: array<Report>,
+    // No lane may make more. Software adapters end all loops after 65,535 turns, silently.
+    most_rounds: u32,
+    // Always 2, which the compiler must not know.
+    two: u32,
+    activities: array<Activity>,
 }
 
-@group(0) @binding(0) var<uniform> dispatch: Dispatch;
+@group(0) @binding(0) var<uniform> batch: BatchSizes;
 @group(0) @binding(1) var<storage, read_write> control: Control;
 @group(0) @binding(2) var<storage, read_write> saved: array<vec4<u32>>;
 
-// The columns taken, the diagonals attacked in each direction, and the next row's squares still to try.
-var<private> node: vec4<u32>;
-// The rest of what a step changes.
-var<private> extra: vec4<u32>;
-// The queens placed, the last one lowest. With it a lane steps back by undoing a move, and needs no stack.
+// The queens placed, as one number of 128 bits with the last queen lowest. With it a lane steps back by undoing a
+// move, and needs no stack.
 var<private> path: vec4<u32>;
-// What belongs to the ticket in hand.
-var<private> task: vec4<u32>;
+// The queens placed in this dispatch.
 var<private> nodes: u32;
 // The complete placements found in this round.
 var<private> leaves: u32;
@@ -80,55 +89,49 @@ fn in_use(words: vec4<u32>) -> vec4<u32> {
 }
 
 // The squares that are left after stepping back from `queen`; stepping down, all.
-fn untried(queen: u32, down: bool) -> u32 {
+fn left_to_try(queen: u32, down: bool) -> u32 {
     return select(0u - (queen << 1u), ~0u, down);
 }
 
-fn saved_at(slot: u32, lane: u32) -> u32 {
-    return slot * dispatch.lanes + lane;
+// In bounds: `saved` has all of the method's slots for each of `batch.lanes` lanes (`Variant::saved_bytes`).
+fn saved_at(slot: u32, id: u32) -> u32 {
+    return slot * batch.lanes + id;
 }
 
-fn save(lane: u32, local: u32) {
-    saved[saved_at(0u, lane)].x = 1u;
-    saved[saved_at(1u, lane)] = node;
-    saved[saved_at(2u, lane)] = extra;
-    saved[saved_at(3u, lane)] = path;
-    saved[saved_at(4u, lane)] = task;
-    save_stack(lane, local);
+fn save(id: u32, local: u32) {
+    saved[saved_at(IN_HAND_SLOT, id)].x = 1u;
+    saved[saved_at(PATH_SLOT, id)] = path;
+    save_state(id, local);
 }
 
 // Whether the lane has a ticket in hand.
-fn restore(lane: u32, local: u32) -> bool {
-    if saved[saved_at(0u, lane)].x == 0u {
+fn restore(id: u32, local: u32) -> bool {
+    if saved[saved_at(IN_HAND_SLOT, id)].x == 0u {
         return false;
     }
-    saved[saved_at(0u, lane)].x = 0u;
-    node = saved[saved_at(1u, lane)];
-    extra = saved[saved_at(2u, lane)];
-    path = in_use(saved[saved_at(3u, lane)]);
-    task = saved[saved_at(4u, lane)];
-    restore_stack(lane, local);
+    saved[saved_at(IN_HAND_SLOT, id)].x = 0u;
+    path = in_use(saved[saved_at(PATH_SLOT, id)]);
+    restore_state(id, local);
     return true;
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn search(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) local: u32) {
-    let lane = group.x * WORKGROUP + local;
-    var in_hand = restore(lane, local);
+    let id = group.x * WORKGROUP + local;
+    var in_hand = restore(id, local);
     // A lane with nothing to do must leave the pool to the others.
-    let working = in_hand || atomicLoad(&control.next_ticket) < dispatch.tickets;
+    let working = in_hand || atomicLoad(&control.next_ticket) < batch.tickets;
+    let most_rounds = select(0u, control.most_rounds, working);
     var rounds = 0u;
     var tickets = 0u;
     var all_leaves = 0u;
-    while working {
-        if rounds % ROUNDS_PER_GRANT == 0u {
-            if rounds == dispatch.most_grants * ROUNDS_PER_GRANT || atomicSub(&control.grants_left, 1) <= 0 {
-                break;
-            }
+    while rounds < most_rounds {
+        if rounds % ROUNDS_PER_GRANT == 0u && atomicSub(&control.grants_left, 1) <= 0 {
+            break;
         }
         if !in_hand {
             let ticket = atomicAdd(&control.next_ticket, 1u);
-            if ticket >= dispatch.tickets {
+            if ticket >= batch.tickets {
                 break;
             }
             begin(ticket, local);
@@ -150,16 +153,19 @@ fn search(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_ind
         }
     }
     if in_hand {
-        save(lane, local);
+        save(id, local);
     }
+    // In bounds: there is one for each workgroup.
+    let activity = &control.activities[group.x];
     if rounds != 0u {
-        atomicAdd(&control.reports[group.x].tickets, tickets);
-        atomicAdd(&control.reports[group.x].rounds, rounds);
-        atomicAdd(&control.reports[group.x].nodes, nodes);
-        atomicAdd(&control.reports[group.x].leaves, all_leaves);
+        atomicAdd(&activity.tickets, tickets);
+        atomicAdd(&activity.rounds, rounds);
+        atomicAdd(&activity.nodes, nodes);
+        atomicAdd(&activity.leaves, all_leaves);
     }
     // The stamp takes two turns of a loop, so it is lost if a driver has begun to cut loops short.
-    for (var turn = 0u; turn < dispatch.two; turn++) {
-        atomicAdd(&control.reports[group.x].stamps, 1u);
+    let two = control.two;
+    for (var turn = 0u; turn < two; turn++) {
+        atomicAdd(&activity.stamps, 1u);
     }
 }

@@ -28,13 +28,14 @@ fn add_limbs(a: vec4<u32>, b: vec4<u32>) -> vec4<u32> {
     return vec4(low, add_wide(add_wide(a.zw, b.zw), vec2(u32(carry), 0u)));
 }
 
-// The true product is part of a count, so it fits.
+// Modulo 2^128. A true product is part of a count, so it fits.
 fn multiply_limbs(a: vec4<u32>, b: u32) -> vec4<u32> {
     let from_even_limbs = vec4(multiply_wide(a.x, b), multiply_wide(a.z, b));
     return add_limbs(from_even_limbs, vec4(0u, multiply_wide(a.y, b), a.w * b));
 }
 
 // Many lanes add at once. Whichever wraps a limb carries into the next.
+// In bounds: the host numbers the totals, and makes room for each that it names.
 fn add_to_total(total: u32, amount: vec4<u32>, leaves: vec2<u32>, entries: u32) {
     var rest = amount;
     for (var limb = 0u; limb < 4u && any(rest != vec4(0u)); limb++) {

@@ -27,3 +27,10 @@ pub fn members(mut set: u32) -> impl Iterator<Item = usize> {
 pub fn reversed(set: u32, width: usize) -> u32 {
     (u64::from(set.reverse_bits()) >> (32 - width)) as u32
 }
+
+/// The set moved up by `steps`, at most `width`, on a ring of `width` members.
+#[inline]
+pub fn rotated(set: u32, steps: usize, width: usize) -> u32 {
+    let moved = u64::from(set) << steps;
+    (moved | moved >> width) as u32 & first(width)
+}

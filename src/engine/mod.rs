@@ -75,6 +75,7 @@ fn add_weighted(sum: u128, count: u128, weight: u128) -> Work<u128> {
 }
 
 /// Runs one worker on the calling thread, and returns the units that it finishes with their subtotals.
+#[cfg(test)]
 fn subtotals(units: Range<u32>, work: impl FnOnce(&mut dyn Feed) -> Work<()>) -> Work<Vec<(u32, u128)>> {
     let mut feed = Alone { units, finished: Vec::new(), stop: Stop::new() };
     work(&mut feed)?;

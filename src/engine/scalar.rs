@@ -35,13 +35,13 @@ impl Engine for Scalar {
     }
 
     fn work(&self, plan: &Plan, _kernel: Kernel, _memory: u64, feed: &mut dyn Feed) -> Work<()> {
-        let mut search = Search { feed, nodes: 0 };
+        let mut search = Recursion { feed, nodes: 0 };
         while let Some(unit) = search.feed.take() {
             let mut subtotal = 0;
             match &plan.items {
                 Items::Prefixes(prefixes) => {
-                    let mut walk = prefixes.walk(plan.items_of(unit));
-                    while let Some((prefix, weight)) = walk.next(search.feed.stop())? {
+                    let mut stream = prefixes.below(plan.items_of(unit));
+                    while let Some((prefix, weight)) = stream.next(search.feed.stop())? {
                         let count = search.completions(&prefixes.tree, prefix, prefixes.depth)?;
                         subtotal = add_weighted(subtotal, count, weight)?;
                     }
@@ -59,12 +59,12 @@ impl Engine for Scalar {
     }
 }
 
-struct Search<'a> {
-    feed: &'a mut dyn Feed,
-    nodes: u64,
+pub(super) struct Recursion<'a> {
+    pub feed: &'a mut dyn Feed,
+    pub nodes: u64,
 }
 
-impl Search<'_> {
+impl Recursion<'_> {
     fn visit(&mut self) -> Work<()> {
         const NODES_PER_REPORT: u64 = 1 << 18;
         self.nodes += 1;
@@ -75,7 +75,7 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn completions(&mut self, tree: &Tree, prefix: Prefix, row: usize) -> Work<u128> {
+    pub fn completions(&mut self, tree: &Tree, prefix: Prefix, row: usize) -> Work<u128> {
         self.visit()?;
         if row == tree.grid.size {
             return Ok(1);
@@ -101,7 +101,7 @@ impl Search<'_> {
         Ok(sum)
     }
 
-    fn placements(&mut self, rows: &[Row], taken: [u32; 3], found: &mut impl FnMut(u32)) -> Work<()> {
+    pub fn placements(&mut self, rows: &[Row], taken: [u32; 3], found: &mut impl FnMut(u32)) -> Work<()> {
         self.visit()?;
         let Some((row, later)) = rows.split_first() else {
             found(taken[0]);

@@ -21,6 +21,14 @@ pub fn at_depth(depth: usize) -> Request {
     Request::Backtrack { depth: Some(depth) }
 }
 
+/// Regions that are the rows, but for a few cells that belong to the next.
+fn with_traded_cells(rule: Rule) -> Board {
+    const SIZE: usize = 11;
+    let region = |row: usize, column: usize| row + usize::from(row % 4 == 1 && column < 3);
+    let row = |row| (0..SIZE).map(|column| region(row, column).to_string()).collect();
+    Board::with_regions(&(0..SIZE).map(row).collect::<Vec<Vec<String>>>(), rule).unwrap()
+}
+
 /// Every kernel, with and without symmetry, on odd and even boards.
 pub fn plans_for_every_kernel() -> Vec<Plan> {
     let draft = |rule| {
@@ -36,6 +44,10 @@ pub fn plans_for_every_kernel() -> Vec<Plan> {
         plan(&draft(Rule::Linkedin), at_depth(4)),
         plan(&draft(Rule::Classic), at_depth(1)),
         plan(&lopsided, at_depth(3)),
+        empty(13, Rule::Toroidal, at_depth(3)),
+        empty(13, Rule::Super, at_depth(3)),
+        plan(&with_traded_cells(Rule::Toroidal), at_depth(2)),
+        plan(&with_traded_cells(Rule::Super), at_depth(1)),
         plan(&lopsided, Request::Split),
         empty(12, Rule::Classic, Request::Split),
         empty(13, Rule::Classic, Request::Split),

@@ -2,7 +2,7 @@
 
 use super::symmetry::{Edge, Turn};
 use crate::bits;
-use crate::board::{Board, Cell, MAX_SIZE, Rule};
+use crate::board::{Board, Cell, Diagonals, Geometry, MAX_SIZE};
 
 /// One mask for each row, and an empty one for the row past the last.
 pub type RowMasks = [u32; MAX_SIZE + 1];
@@ -10,8 +10,7 @@ pub type RowMasks = [u32; MAX_SIZE + 1];
 #[derive(Clone, PartialEq, Eq)]
 pub struct Grid {
     pub size: usize,
-    /// Whether a queen attacks along whole diagonals, or only the squares that touch it.
-    pub classic: bool,
+    pub(crate) geometry: Geometry,
     pub open: RowMasks,
     /// Each cell's region, numbered by first appearance. Empty where regions add nothing to the rule.
     regions: Vec<u8>,
@@ -26,10 +25,26 @@ impl Grid {
         let regions = board.cells().filter_map(|cell| board.region(cell)).map(|region| region as u8);
         Self {
             size,
-            classic: board.rule() == Rule::Classic,
+            geometry: board.geometry(),
             open: std::array::from_fn(|row| if row < size { board.open_columns(row) } else { 0 }),
             regions: if are_rows || are_columns { Vec::new() } else { regions.collect() },
         }
+    }
+
+    /// A grid with every cell open, and with these regions in reading order, if any.
+    pub(crate) fn all_open(size: usize, geometry: Geometry, regions: Vec<u8>) -> Self {
+        let open = std::array::from_fn(|row| if row < size { bits::first(size) } else { 0 });
+        Self { size, geometry, open, regions }
+    }
+
+    /// Whether a queen's diagonals reach past the next row.
+    pub fn has_long_diagonals(&self) -> bool {
+        self.geometry.diagonals != Diagonals::Touching
+    }
+
+    /// Whether every cell is like every other, since the board can be shifted round.
+    pub fn is_plain_torus(&self) -> bool {
+        self.geometry.diagonals == Diagonals::Wrapping && self.is_plain()
     }
 
     pub fn has_regions(&self) -> bool {

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::context::Context;
 use super::route::{self, Route};
 use super::{Event, Method, Progress, Report};
-use crate::board::{Board, Geometry};
+use crate::board::{Board, Cell, Geometry};
 use crate::error::{Error, Result, unless_stopped};
 use crate::number::Count;
 use crate::plan::{Grid, Symmetry};
@@ -60,9 +60,11 @@ fn sweep_linkedin(context: &mut Context, board: &Board) -> Result<Option<Vec<Cou
 
 /// One count with a queen given on each cell, up to the board's symmetry.
 fn cell_by_cell(context: &mut Context, board: &Board) -> Result<Cells> {
-    let (size, symmetry, started) = (board.size(), Symmetry::of(&Grid::new(board)), Instant::now());
+    let (size, grid, started) = (board.size(), Grid::new(board), Instant::now());
+    let (symmetry, are_all_alike) = (Symmetry::of(&grid), grid.is_plain_torus());
+    let image = |cell| if are_all_alike { Cell::new(0, 0) } else { symmetry.representative(cell, size) };
     let mut parts = Vec::new();
-    for cell in board.cells().filter(|&cell| symmetry.representative(cell, size) == cell) {
+    for cell in board.cells().filter(|&cell| image(cell) == cell) {
         let mut part = board.clone();
         parts.extend(part.give(cell).is_ok().then_some((cell, part)));
     }
@@ -84,7 +86,6 @@ fn cell_by_cell(context: &mut Context, board: &Board) -> Result<Cells> {
         reports.push(report);
     }
     let is_complete = reports.iter().filter(|report| report.count.is_some()).count() == parts.len();
-    let image = |cell| symmetry.representative(cell, size);
     let cells = board.cells().map(image).map(|cell| cells[cell.row * size + cell.column].clone()).collect();
     let report = match reports.into_iter().reduce(Report::joined) {
         Some(report) => report,

@@ -4,7 +4,7 @@ use super::context::Context;
 use super::{Method, Options, Report, search, sweeps};
 use crate::board::{Board, Geometry};
 use crate::error::{Error, Result};
-use crate::plan::{Grid, Request, Shape, split_is_faster};
+use crate::plan::{Grid, Request, Shape, prefixes, split_is_faster};
 
 /// Up to this size a search takes seconds, and shows the device at work.
 const LARGEST_SEARCHED_EMPTY_BOARD: usize = 22;
@@ -24,7 +24,7 @@ impl Route {
     pub fn serves(self, geometry: Geometry) -> bool {
         let served: &[Geometry] = match self {
             Self::Search(request) if Method::from(request) == Method::Split => &[Geometry::CLASSIC],
-            Self::Search(_) => &[Geometry::LINKEDIN, Geometry::CLASSIC],
+            Self::Search(_) => &prefixes::GEOMETRIES,
             Self::Formula => &[Geometry::LINKEDIN],
             Self::Kings => &[Geometry::KINGS],
         };

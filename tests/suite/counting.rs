@@ -14,6 +14,10 @@ use crate::common::{Run, command, queens, run, setting};
 /// A000170.
 pub const CLASSIC: [u128; 16] =
     [1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365596, 2279184, 14772512];
+/// A051906.
+const TOROIDAL: [u128; 13] = [1, 0, 0, 0, 10, 0, 28, 0, 0, 0, 88, 0, 4524];
+/// A051223.
+const SUPER: [u128; 14] = [1, 0, 0, 0, 0, 0, 0, 0, 0, 4, 44, 156, 1876, 5180];
 /// A002562.
 const DISTINCT: [u128; 14] = [1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 1787, 9233, 45752];
 /// A002464.
@@ -156,6 +160,41 @@ fn every_method_and_engine_agrees_with_the_oracle() {
             counters.iter().flatten().filter(|(method, _)| can_split || *method != Method::Split)
         {
             assert_eq!(count(counter, &board), expected, "{counter:?} on {problem:?}");
+        }
+    }
+}
+
+#[test]
+fn toroidal_queens_and_superqueens_give_the_published_counts() {
+    for (rule, published) in [(Rule::Toroidal, &TOROIDAL[..]), (Rule::Super, &SUPER[..])] {
+        check_sizes(&format!("--rule {rule} --device cpu"), "none", published);
+        let board = Board::new(13, rule).unwrap();
+        assert_eq!(count(&counter(&DeviceChoice::Software, Method::Auto, None), &board), published[12]);
+        for depth in 0..=13 {
+            assert_eq!(count(&counter(&DeviceChoice::Cpu, Method::Auto, Some(depth)), &board), published[12]);
+        }
+        queens(&format!("count 13 --rule {rule} --method split")).refuses(2, "split is for the classic rule");
+    }
+}
+
+#[test]
+fn toroidal_queens_and_superqueens_agree_with_the_oracle_in_all_and_on_each_cell() {
+    let [on_cpu, on_shaders] = ENGINES.map(|device| counter(&device, Method::Auto, Some(2)));
+    let mut rng = fastrand::Rng::with_seed(setting("QUEENS_SEED", 3));
+    for (rule, size) in [(Rule::Toroidal, 7), (Rule::Super, 10)] {
+        let empty = || Problem::empty(size, rule);
+        let known = empty().solutions();
+        let mut problems = vec![empty()];
+        for solution in known.iter().take(4) {
+            problems.extend([empty().varied(&mut rng, false), empty().planted(&mut rng, solution)]);
+        }
+        for problem in problems {
+            let (board, solutions) = (problem.board(), problem.solutions());
+            assert_eq!(count(&on_shaders, &board), solutions.len() as u128, "{problem:?}");
+            let through =
+                |cell: Cell| solutions.iter().filter(|it| it.contains(&(cell.row, cell.column))).count();
+            let expected: Vec<Count> = board.cells().map(|cell| (through(cell) as u128).into()).collect();
+            assert_eq!(on_cpu.count_per_cell(&board, &Stop::new(), drop).unwrap().0, expected, "{problem:?}");
         }
     }
 }

@@ -1,25 +1,36 @@
-//! The twin of `shaders/backtrack.wgsl`: finishes prefixes in level batches of 32-bit lanes.
+//! The twin of `shaders/backtrack.wgsl`: finishes prefixes in level batches of 32-bit lanes. Plainly, with sets
+//! of columns as words whose bit c is column c:
 //!
-//! A node's level is the number of rows that remain after its own.
+//! ```text
+//! count(row, columns, left, right):
+//!     if row is past the last: return 1
+//!     for each queen in open[row] & !(columns | left | right):
+//!         add count(row + 1, columns | queen, (left | queen) << 1, (right | queen) >> 1)
+//! ```
+//!
+//! The shader tells how each rule changes that. A node's level is the number of rows that remain after its own.
 
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::levels::{Levels, TRIES, Words, zeroed_words};
+use crate::board::Geometry;
 use crate::engine::{Effort, Feed, add_weighted};
-use crate::error::Work;
+use crate::error::{Error, Work};
 use crate::plan::Plan;
 use crate::plan::prefixes::{Prefix, Prefixes, Tree};
 
 const OPEN: usize = 0;
 const COLUMNS: usize = 1;
-/// Under the classic rule only. Under the LinkedIn rule a queen's reach ends with the next row's open squares.
+/// With long diagonals only. Short ones end with the next row's open squares.
 const LEFT: usize = 2;
 const RIGHT: usize = 3;
-/// Under the LinkedIn rule only, where each prefix has its own weight: the prefix that the node came from.
+/// With knight's moves only.
+const LAST_QUEEN: usize = 4;
+/// With short diagonals only, where prefixes merge and each has its own weight: the prefix that the node came from.
 const OWNER: usize = 2;
-const MOST_WORDS: usize = 5;
+const MOST_WORDS: usize = 6;
 
 /// The merged prefixes that are searched together.
 const MOST_OWNERS: usize = 4096;
@@ -31,7 +42,7 @@ pub fn bytes(prefixes: &Prefixes) -> usize {
 pub fn work(level: Level, plan: &Plan, prefixes: &Prefixes, feed: &mut dyn Feed) -> Work<()> {
     let (tree, rows) = (&prefixes.tree, prefixes.tree.grid.size - prefixes.depth);
     let words = zeroed_words(rows * MOST_WORDS);
-    let mut search = Search {
+    let mut search = Backtracker {
         level,
         tree,
         rows,
@@ -42,8 +53,8 @@ pub fn work(level: Level, plan: &Plan, prefixes: &Prefixes, feed: &mut dyn Feed)
         counts: Vec::new(),
     };
     while let Some(unit) = feed.take() {
-        let (mut walk, mut subtotal) = (prefixes.walk(plan.items_of(unit)), 0);
-        while let Some((prefix, weight)) = walk.next(feed.stop())? {
+        let (mut stream, mut subtotal) = (prefixes.below(plan.items_of(unit)), 0);
+        while let Some((prefix, weight)) = stream.next(feed.stop())? {
             if prefix.case != search.case || search.weights.len() == MOST_OWNERS {
                 subtotal = search.drain(subtotal, feed)?;
             }
@@ -56,24 +67,24 @@ pub fn work(level: Level, plan: &Plan, prefixes: &Prefixes, feed: &mut dyn Feed)
     Ok(())
 }
 
-struct Search<'a> {
+struct Backtracker<'a> {
     level: Level,
     tree: &'a Tree,
     rows: usize,
     words: Vec<Words<u32>>,
     levels: Levels,
     /// Every node in the levels is of this case.
-    case: u32,
-    /// For each owner. Under the classic rule the case is the one owner.
+    case: u16,
+    /// For each owner. With long diagonals the case is the one owner.
     weights: Vec<u128>,
     counts: Vec<u64>,
 }
 
-impl Search<'_> {
+impl Backtracker<'_> {
     fn add(&mut self, prefix: Prefix, weight: u128, feed: &mut dyn Feed) -> Work<()> {
         let grid = &self.tree.grid;
         self.case = prefix.case;
-        if !grid.classic || self.weights.is_empty() {
+        if !grid.has_long_diagonals() || self.weights.is_empty() {
             self.weights.push(weight);
             self.counts.push(0);
         }
@@ -87,7 +98,9 @@ impl Search<'_> {
             }
             return Ok(());
         }
-        let node: &[u32] = if grid.classic {
+        let node: &[u32] = if grid.geometry.knight {
+            &[open, prefix.columns, prefix.left, prefix.right, prefix.recent_queens()[0], prefix.regions]
+        } else if grid.has_long_diagonals() {
             &[open, prefix.columns, prefix.left, prefix.right, prefix.regions]
         } else {
             &[open, prefix.columns, owner as u32, prefix.regions]
@@ -107,19 +120,25 @@ impl Search<'_> {
 
     fn run(&mut self, draining: bool, feed: &mut dyn Feed) -> Work<()> {
         while let Some((level, batch)) = self.levels.next_pass(draining) {
-            match (self.tree.grid.classic, self.tree.grid.has_regions()) {
-                (true, false) => {
-                    dispatch!(self.level, simd => self.pass::<_, true, false, 4>(simd, level, batch))
-                }
-                (true, true) => {
-                    dispatch!(self.level, simd => self.pass::<_, true, true, 5>(simd, level, batch))
-                }
-                (false, false) => {
-                    dispatch!(self.level, simd => self.pass::<_, false, false, 3>(simd, level, batch))
-                }
-                (false, true) => {
-                    dispatch!(self.level, simd => self.pass::<_, false, true, 4>(simd, level, batch))
-                }
+            macro_rules! pass {
+                ($long_diagonals:literal, $wrap:literal, $knights:literal, $words:literal) => {
+                    if self.tree.grid.has_regions() {
+                        dispatch!(self.level, simd => {
+                            self.pass::<_, $long_diagonals, $wrap, $knights, true, { $words + 1 }>(simd, level, batch)
+                        })
+                    } else {
+                        dispatch!(self.level, simd => {
+                            self.pass::<_, $long_diagonals, $wrap, $knights, false, $words>(simd, level, batch)
+                        })
+                    }
+                };
+            }
+            match self.tree.grid.geometry {
+                Geometry::LINKEDIN => pass!(false, false, false, 3),
+                Geometry::CLASSIC => pass!(true, false, false, 4),
+                Geometry::TOROIDAL => pass!(true, true, false, 4),
+                Geometry::SUPER => pass!(true, false, true, 5),
+                _ => return Err(Error::input("backtrack does not serve this rule").into()),
             }
             self.levels.pace(feed)?;
         }
@@ -128,7 +147,14 @@ impl Search<'_> {
 
     /// With regions, they are the last of a node's `WORDS` words.
     #[inline(always)]
-    fn pass<S: Simd, const CLASSIC: bool, const REGIONS: bool, const WORDS: usize>(
+    fn pass<
+        S: Simd,
+        const LONG_DIAGONALS: bool,
+        const WRAP: bool,
+        const KNIGHTS: bool,
+        const REGIONS: bool,
+        const WORDS: usize,
+    >(
         &mut self,
         simd: S,
         level: usize,
@@ -136,7 +162,8 @@ impl Search<'_> {
     ) {
         let (lanes, zero) = (S::u32s::LEN, S::u32s::splat(simd, 0));
         let (tree, next_row) = (self.tree, self.tree.grid.size - level);
-        let open_in_next_row = S::u32s::splat(simd, tree.cases[self.case as usize].open[next_row]);
+        let last_column = tree.grid.size as u32 - 1;
+        let open_in_next_row = S::u32s::splat(simd, tree.cases[usize::from(self.case)].open[next_row]);
         let (children, nodes) =
             self.words[(level - 1) * MOST_WORDS..][..2 * MOST_WORDS].split_at_mut(MOST_WORDS);
         zero.store_slice(&mut nodes[OPEN][batch.end..][..lanes]);
@@ -151,13 +178,21 @@ impl Search<'_> {
                 node[OPEN] ^= queen;
                 let mut child = node;
                 child[COLUMNS] |= queen;
-                let attacked = if CLASSIC {
-                    child[LEFT] = (node[LEFT] | queen) << 1;
-                    child[RIGHT] = (node[RIGHT] | queen) >> 1;
-                    child[LEFT] | child[RIGHT]
-                } else {
-                    queen << 1 | queen >> 1
-                };
+                let mut attacked = queen << 1 | queen >> 1;
+                if LONG_DIAGONALS {
+                    let (left, right) = (node[LEFT] | queen, node[RIGHT] | queen);
+                    (child[LEFT], child[RIGHT]) = (left << 1, right >> 1);
+                    if WRAP {
+                        // What this leaves beyond the board repeats what is on it, so it needs no mask.
+                        child[LEFT] |= left >> last_column;
+                        child[RIGHT] |= right << last_column;
+                    }
+                    attacked = child[LEFT] | child[RIGHT];
+                }
+                if KNIGHTS {
+                    attacked |= queen << 2 | queen >> 2 | node[LAST_QUEEN] << 1 | node[LAST_QUEEN] >> 1;
+                    child[LAST_QUEEN] = queen;
+                }
                 child[OPEN] = open_in_next_row & !(child[COLUMNS] | attacked);
                 if REGIONS {
                     (child[WORDS - 1], child[OPEN]) =
@@ -166,7 +201,7 @@ impl Search<'_> {
                 let moved = queen.simd_ne(zero);
                 let alive = moved & child[OPEN].simd_ne(zero);
                 placed += moved.to_bitmask().count_ones();
-                if level > 1 || !CLASSIC {
+                if level > 1 || !LONG_DIAGONALS {
                     for word in 0..WORDS {
                         child[word].compress(alive).store_slice(&mut children[word][born..][..lanes]);
                     }
@@ -183,7 +218,7 @@ impl Search<'_> {
         // The last row has one column left, so a living node there is a solution.
         let solutions = if level == 1 { born } else { 0 };
         self.levels.set_len(level - 1, born - solutions);
-        if CLASSIC {
+        if LONG_DIAGONALS {
             self.counts[0] += solutions as u64;
         } else {
             children[OWNER][..solutions].iter().for_each(|&owner| self.counts[owner as usize] += 1);

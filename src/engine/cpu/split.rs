@@ -1,4 +1,12 @@
-//! The twin of `shaders/split.wgsl`: searches each colour in level batches of 16-bit lanes.
+//! The twin of `shaders/split.wgsl`: searches each colour in level batches of 16-bit lanes. Plainly:
+//!
+//! ```text
+//! for each choice of white's odd columns:
+//!     for each placement of the first colour that takes just its odd columns:
+//!         table[the even columns that this leaves to white] += weight
+//!     for each such placement of the second colour:
+//!         total += table[the even columns that this leaves to white]
+//! ```
 //!
 //! A node at level L has L rows to come after its own. It keeps the open squares of all those rows, so it dies
 //! as soon as any of them has none, and the deep levels, which hold most nodes, have the fewest words. One more
@@ -35,7 +43,7 @@ pub fn bytes(row_sets: &RowSets) -> usize {
 }
 
 pub fn work(level: Level, plan: &Plan, row_sets: &RowSets, feed: &mut dyn Feed) -> Work<()> {
-    let mut search = Search {
+    let mut search = ColourCounter {
         level,
         even_columns: row_sets.size.div_ceil(2),
         heaviest_choice: row_sets
@@ -86,7 +94,7 @@ impl Move {
     }
 }
 
-struct Search {
+struct ColourCounter {
     level: Level,
     even_columns: usize,
     heaviest_choice: u32,
@@ -103,7 +111,7 @@ struct Search {
     has_wrapped: bool,
 }
 
-impl Search {
+impl ColourCounter {
     /// The table is zero before and after. `all_evens` are all the halves that a search can end with.
     fn term(&mut self, term: &Term, all_evens: &[u32], feed: &mut dyn Feed) -> Work<u128> {
         let choices_per_table = (1 << (16 - self.even_columns)).min(MOST_CHOICES);

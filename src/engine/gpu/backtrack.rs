@@ -5,7 +5,7 @@ use crate::board::MAX_SIZE;
 use crate::engine::Feed;
 use crate::error::Work;
 use crate::plan::Plan;
-use crate::plan::prefixes::{Prefix, Prefixes, Walk};
+use crate::plan::prefixes::{Prefix, PrefixStream, Prefixes, Tree};
 
 /// The shader's `Prefix`.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -22,7 +22,7 @@ pub struct PrefixPacker<'a> {
     plan: &'a Plan,
     prefixes: &'a Prefixes,
     /// The unit that the last batch ended in.
-    unfinished: Option<(u32, Walk<'a>)>,
+    unfinished: Option<(u32, PrefixStream<'a>)>,
 }
 
 impl<'a> PrefixPacker<'a> {
@@ -33,45 +33,55 @@ impl<'a> PrefixPacker<'a> {
 
 impl Packer for PrefixPacker<'_> {
     fn lookup(&self) -> Vec<u32> {
-        let tree = &self.prefixes.tree;
-        let cell_regions =
-            (0..MAX_SIZE * MAX_SIZE).map(|cell| tree.grid.region_bit(cell / MAX_SIZE, cell % MAX_SIZE));
-        tree.regions_due
-            .into_iter()
-            .chain(cell_regions)
-            .chain(tree.cases.iter().flat_map(|case| case.open))
-            .collect()
+        lookup(&self.prefixes.tree)
     }
 
     fn fill(&mut self, batch: &mut Batch, room: Room, feed: &mut dyn Feed) -> Work<()> {
         let stop = feed.stop().clone();
         while !room.is_filled_by(batch) {
             stop.check()?;
-            let fresh = |unit| (unit, self.prefixes.walk(self.plan.items_of(unit)));
-            let Some((unit, mut walk)) = self.unfinished.take().or_else(|| feed.take().map(fresh)) else {
+            let fresh = |unit| (unit, self.prefixes.below(self.plan.items_of(unit)));
+            let Some((unit, mut stream)) = self.unfinished.take().or_else(|| feed.take().map(fresh)) else {
                 break;
             };
-            let (total, first_ticket) = (batch.begin_share(unit), batch.tickets);
-            while let Some((prefix, weight)) = walk.next(&stop)? {
-                let weight = [0, 32, 64, 96].map(|shift| (weight >> shift) as u32);
-                batch.inputs[0].extend_from_slice(bytemuck::cast_slice(&[WeightedPrefix {
-                    prefix,
-                    total,
-                    weight,
-                }]));
-                batch.tickets += 1;
-                batch.output_words += WORDS_PER_COUNT;
+            let total = batch.begin_share(unit);
+            while let Some((prefix, weight)) = stream.next(&stop)? {
+                add_prefix(batch, prefix, weight, total);
                 if room.is_filled_by(batch) {
-                    self.unfinished = Some((unit, walk));
+                    self.unfinished = Some((unit, stream));
                     break;
                 }
             }
-            let share = &mut batch.shares[total as usize];
-            (share.entries, share.ends_unit) = (batch.tickets - first_ticket, self.unfinished.is_none());
+            batch.shares[total as usize].ends_unit = self.unfinished.is_none();
         }
-        let groups = batch.tickets.div_ceil(64);
-        let slices = groups.div_ceil(1 << 15).max(1);
-        batch.sum_groups = [groups.div_ceil(slices), slices];
+        batch.sum_groups = sum_groups(batch.tickets, 1 << 15);
         Ok(())
     }
+}
+
+pub fn lookup(tree: &Tree) -> Vec<u32> {
+    let cell_regions =
+        (0..MAX_SIZE * MAX_SIZE).map(|cell| tree.grid.region_bit(cell / MAX_SIZE, cell % MAX_SIZE));
+    tree.regions_due
+        .into_iter()
+        .chain(cell_regions)
+        .chain(tree.cases.iter().flat_map(|case| case.open))
+        .collect()
+}
+
+/// Adds a ticket, whose count goes to the share numbered `total`.
+#[inline]
+pub fn add_prefix(batch: &mut Batch, prefix: Prefix, weight: u128, total: u32) {
+    let weight = [0, 32, 64, 96].map(|shift| (weight >> shift) as u32);
+    batch.inputs[0].extend_from_slice(bytemuck::cast_slice(&[WeightedPrefix { prefix, total, weight }]));
+    batch.tickets += 1;
+    batch.output_words += WORDS_PER_COUNT;
+    batch.shares[total as usize].entries += 1;
+}
+
+/// A workgroup of `sum` for every 64 tickets, in slices of at most `longest`.
+pub fn sum_groups(tickets: u32, longest: u32) -> [u32; 2] {
+    let groups = tickets.div_ceil(64);
+    let slices = groups.div_ceil(longest).max(1);
+    [groups.div_ceil(slices), slices]
 }

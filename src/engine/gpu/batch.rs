@@ -8,12 +8,21 @@ pub struct Batch {
     /// The method's read-only buffers, in the order of their bindings after `lookup`.
     pub inputs: [Vec<u32>; 3],
     pub tickets: u32,
-    /// The size of the buffer that the search writes to. It starts as zeros.
+    /// The size of the buffer that the search writes to. It starts as zeros, but in a trial.
     pub output_words: u64,
+    pub head_start: Option<HeadStart>,
     /// The workgroups of `sum`, in two dimensions.
     pub sum_groups: [u32; 2],
     /// One for each total that `sum` writes.
     pub shares: Vec<Share>,
+}
+
+/// What a trial puts in the output beforehand, so that a short search ends in large numbers.
+#[derive(Default)]
+pub struct HeadStart {
+    pub words: Vec<u32>,
+    /// The placements that those words stand for, modulo 2^64.
+    pub leaves: u64,
 }
 
 /// The part of a unit that is in one batch.

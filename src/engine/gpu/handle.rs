@@ -4,16 +4,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use wgpu::{BufferBindingType, BufferUsages};
+use wgpu::BufferUsages;
 
 use super::adapters::Adapter;
-use super::shader::Shader;
-use crate::engine::DeviceKind;
+use super::shader::{Access, Shader};
 use crate::error::{Error, Result};
-
-/// The uniform comes first, then the buffers that a kernel writes, then those that it reads.
-pub const BINDINGS: usize = 9;
-const FIRST_READ_ONLY: usize = 5;
 
 /// A submission is meant to take a twentieth of a second. One that takes this long never ends.
 const HANG: Duration = Duration::from_secs(120);
@@ -22,18 +17,16 @@ pub struct Handle {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub limits: wgpu::Limits,
-    pub is_software: bool,
-    pub layout: wgpu::BindGroupLayout,
     /// The first thing that went wrong. After it nothing from this handle is believed.
     fault: Arc<OnceLock<String>>,
-    #[cfg(test)]
-    pub sabotage: super::tests::Sabotage,
 }
 
-pub struct Pipelines {
-    pub shader: Shader,
-    pub search: wgpu::ComputePipeline,
-    pub sum: wgpu::ComputePipeline,
+/// A compiled shader.
+pub struct Program {
+    pub buffers: &'static [Access],
+    pub layout: wgpu::BindGroupLayout,
+    /// One for each entry point, in the shader's order.
+    pub pipelines: Vec<wgpu::ComputePipeline>,
 }
 
 impl Handle {
@@ -51,44 +44,35 @@ impl Handle {
         device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(one_line(&error)))));
         device
             .set_device_lost_callback(move |_, why| drop(on_loss.set(format!("the device was lost {why}"))));
-        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label: None,
-            entries: &std::array::from_fn::<_, BINDINGS, _>(layout_entry),
-        });
-        let is_software = adapter.device.kind == DeviceKind::Software;
-        Ok(Self {
-            device,
-            queue,
-            limits,
-            is_software,
-            layout,
-            fault,
-            #[cfg(test)]
-            sabotage: Default::default(),
-        })
+        Ok(Self { device, queue, limits, fault })
     }
 
-    pub fn compile(&self, shader: Shader) -> Result<Pipelines> {
-        let descriptor = wgpu::ShaderModuleDescriptor {
+    pub fn compile(&self, shader: &Shader) -> Result<Program> {
+        let (source, checks) = (shader.source(), wgpu::ShaderRuntimeChecks::unchecked());
+        #[cfg(test)]
+        let (source, checks) = super::tests::sabotage::edited(source, checks);
+        let descriptor =
+            wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(source.into()) };
+        // SAFETY: The source is ours. Its loops are bounded by the host's numbers and by the bits of a word, and it
+        // divides only by counts that are at least 1. Each of its indices has its reason beside it. Those rest on
+        // inputs that are whole and of one batch, which `Buffers::load` confirms before anything runs.
+        let module = unsafe { self.device.create_shader_module_trusted(descriptor, checks) };
+        let entries: Vec<_> =
+            (0..).zip(shader.buffers).map(|(binding, &access)| layout_entry(binding, access)).collect();
+        let layout = self
+            .device
+            .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
+        let pipeline_layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,
-            source: wgpu::ShaderSource::Wgsl(shader.source().into()),
-        };
-        // SAFETY: The source is ours. Its loops are bounded by `Dispatch` and by the bits of a word, and it
-        // divides only by counts that are at least 1. It indexes buffers by tickets and ranks that the batch was
-        // sized for, and the stack by a depth that `Shader::new` made room for.
-        let module = unsafe {
-            self.device.create_shader_module_trusted(descriptor, wgpu::ShaderRuntimeChecks::unchecked())
-        };
-        let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label: None,
-            bind_group_layouts: &[Some(&self.layout)],
+            bind_group_layouts: &[Some(&layout)],
             immediate_size: 0,
         });
-        let constants = shader.constants();
-        let pipeline = |entry_point| {
+        let constants: Vec<(&str, f64)> =
+            shader.constants.iter().map(|&(name, value)| (name, value.into())).collect();
+        let pipeline = |&entry_point| {
             self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(entry_point),
-                layout: Some(&layout),
+                layout: Some(&pipeline_layout),
                 module: &module,
                 entry_point: Some(entry_point),
                 compilation_options: wgpu::PipelineCompilationOptions {
@@ -98,12 +82,8 @@ impl Handle {
                 cache: None,
             })
         };
-        self.guarded(|| Pipelines { shader, search: pipeline("search"), sum: pipeline("sum") })
-    }
-
-    /// The most bytes that a kernel can be given in one buffer.
-    pub fn largest_buffer(&self) -> u64 {
-        self.limits.max_storage_buffer_binding_size.min(self.limits.max_buffer_size)
+        let pipelines = self.guarded(|| shader.entry_points.iter().map(pipeline).collect())?;
+        Ok(Program { buffers: shader.buffers, layout, pipelines })
     }
 
     pub fn buffer(&self, bytes: u64, usage: BufferUsages) -> wgpu::Buffer {
@@ -116,19 +96,16 @@ impl Handle {
         })
     }
 
-    pub fn submit(&self, commands: wgpu::CommandEncoder) -> Result<wgpu::SubmissionIndex> {
-        self.guarded(|| self.queue.submit([commands.finish()]))?
-            .ok_or_else(|| Error::machine("the device took no work"))
-    }
-
     /// Submits the commands, waits for them, and returns the first `bytes` of `readable`.
-    pub fn finish<T: bytemuck::Pod>(
+    pub fn finish(
         &self,
         commands: wgpu::CommandEncoder,
         readable: &wgpu::Buffer,
         bytes: u64,
-    ) -> Result<Vec<T>> {
-        let submission = self.submit(commands)?;
+    ) -> Result<Vec<u8>> {
+        let submission = self
+            .guarded(|| self.queue.submit([commands.finish()]))?
+            .ok_or_else(|| Error::machine("the device took no work"))?;
         let (sender, mapped) = std::sync::mpsc::channel();
         readable.map_async(wgpu::MapMode::Read, ..bytes, move |outcome| drop(sender.send(outcome)));
         let started = Instant::now();
@@ -153,11 +130,9 @@ impl Handle {
             Error::machine(format!("its results cannot be read: {}", one_line(error)))
         };
         outcome.map_err(|error| unreadable(&error))?;
-        let words = bytemuck::pod_collect_to_vec(
-            &readable.get_mapped_range(..bytes).map_err(|error| unreadable(&error))?,
-        );
+        let read = readable.get_mapped_range(..bytes).map_err(|error| unreadable(&error))?.to_vec();
         self.guarded(|| readable.unmap())?;
-        Ok(words)
+        Ok(read)
     }
 
     /// Some of wgpu's calls panic once the device is lost.
@@ -171,13 +146,15 @@ impl Handle {
     }
 }
 
-fn layout_entry(binding: usize) -> wgpu::BindGroupLayoutEntry {
-    let ty = match binding {
-        0 => BufferBindingType::Uniform,
-        _ => BufferBindingType::Storage { read_only: binding >= FIRST_READ_ONLY },
+fn layout_entry(binding: u32, access: Access) -> wgpu::BindGroupLayoutEntry {
+    let ty = match access {
+        Access::Uniform => wgpu::BufferBindingType::Uniform,
+        Access::Read | Access::Write => {
+            wgpu::BufferBindingType::Storage { read_only: access == Access::Read }
+        }
     };
     wgpu::BindGroupLayoutEntry {
-        binding: binding as u32,
+        binding,
         visibility: wgpu::ShaderStages::COMPUTE,
         ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
         count: None,

@@ -3,13 +3,13 @@
 use super::batch::{Batch, Packer, Room};
 use crate::engine::Feed;
 use crate::error::Work;
-use crate::plan::row_sets::{Colour, RowSets, Term};
+use crate::plan::row_sets::{Choice, Colour, RowSets, Term};
 use crate::plan::{Dealt, Plan};
 
-/// The shader's `Search`.
+/// The shader's `ColourSearch`.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub struct Search {
+pub struct ColourSearch {
     first_ticket: u32,
     end_ticket: u32,
     base: u32,
@@ -31,7 +31,7 @@ pub struct Search {
 const SEARCHES: usize = 0;
 const ROWS: usize = 1;
 const HINTS: usize = 2;
-const SEARCH_WORDS: usize = size_of::<Search>() / 4;
+const SEARCH_WORDS: usize = size_of::<ColourSearch>() / 4;
 const TICKETS_PER_HINT: u32 = 32;
 const IN_EVEN_COLUMNS: u32 = 1 << 15;
 const IS_LAST: u32 = 1 << 14;
@@ -79,18 +79,10 @@ impl<'a> RowSetPacker<'a> {
         Self { plan, row_sets, choice_lists: starts.collect(), digits, slices, unit: None, term: None }
     }
 
-    fn digits_of(&self, colour: &Colour) -> u32 {
-        self.digits.min(colour.rows_in_odd_columns.saturating_sub(1)) as u32
-    }
-
-    fn tickets_per_choice(&self, colour: &Colour) -> u32 {
-        (colour.rows_in_odd_columns as u32).pow(self.digits_of(colour))
-    }
-
     /// Adds as many of the term's choices from `first` on as there is room for, and says how many.
     fn add(&self, batch: &mut Batch, room: Room, term: &Term, first: usize) -> usize {
         let width = term.evens.len();
-        let tickets: u32 = term.colours.iter().map(|colour| self.tickets_per_choice(colour)).sum();
+        let tickets: u32 = term.colours.iter().map(|colour| tickets_per_choice(colour, self.digits)).sum();
         let by_bytes = room.bytes.saturating_sub(batch.bytes()) as usize / (8 * width + tickets as usize);
         let by_tickets = room.tickets.saturating_sub(batch.tickets).div_ceil(tickets) as usize;
         let choices = (term.choices.len() - first)
@@ -98,35 +90,16 @@ impl<'a> RowSetPacker<'a> {
             .min(by_bytes)
             .min(by_tickets)
             .max(1);
-        let total = batch.shares.len() - 1;
-        batch.shares[total].entries += (choices * width) as u32;
-        for colour in &term.colours {
-            let tickets_per_choice = self.tickets_per_choice(colour);
-            let search = Search {
-                first_ticket: batch.tickets,
-                end_ticket: batch.tickets + choices as u32 * tickets_per_choice,
-                base: colour.rows_in_odd_columns.max(1) as u32,
-                digits: self.digits_of(colour),
-                tickets_per_choice,
-                first_row: batch.inputs[ROWS].len() as u32 + 1,
-                first_choice: (self.choice_lists[term.members] + first) as u32,
-                choices: choices as u32,
-                odd_flip: colour.odd_flip,
-                even_flip: colour.even_flip,
-                table: batch.output_words as u32,
-                width: width as u32,
-                doubled_choices: term.doubled_choices.saturating_sub(first) as u32,
-                doubled_evens: term.doubled_evens as u32,
-                weight: term.weight,
-                total: total as u32,
-            };
-            let index = (batch.inputs[SEARCHES].len() / SEARCH_WORDS) as u32;
-            batch.inputs[SEARCHES].extend_from_slice(bytemuck::cast_slice(&[search]));
-            batch.inputs[HINTS].resize(search.end_ticket.div_ceil(TICKETS_PER_HINT) as usize, index);
-            add_rows(&mut batch.inputs[ROWS], colour);
-            batch.tickets = search.end_ticket;
-            batch.output_words += (choices * width) as u64;
-        }
+        let pair = Pair {
+            colours: &term.colours,
+            first_choice: self.choice_lists[term.members] + first,
+            choices,
+            width,
+            doubled_choices: term.doubled_choices.saturating_sub(first),
+            doubled_evens: term.doubled_evens,
+            weight: term.weight,
+        };
+        add_pair(batch, &pair, self.digits);
         choices
     }
 }
@@ -134,8 +107,7 @@ impl<'a> RowSetPacker<'a> {
 impl Packer for RowSetPacker<'_> {
     fn lookup(&self) -> Vec<u32> {
         let halves = &self.row_sets.halves;
-        let choices = halves.choices.iter().flatten().map(|choice| choice.weight << 16 | choice.columns);
-        halves.even_ranks.iter().copied().chain(choices).collect()
+        halves.even_ranks.iter().copied().chain(halves.choices.iter().flatten().map(choice_word)).collect()
     }
 
     fn fill(&mut self, batch: &mut Batch, room: Room, feed: &mut dyn Feed) -> Work<()> {
@@ -163,6 +135,65 @@ impl Packer for RowSetPacker<'_> {
         batch.sum_groups = [pairs(batch) as u32, self.slices];
         Ok(())
     }
+}
+
+/// The two searches of some choices of a term, with the weights of their dot product.
+pub struct Pair<'a> {
+    pub colours: &'a [Colour; 2],
+    /// Where its choices start in the lookup table.
+    pub first_choice: usize,
+    pub choices: usize,
+    /// The even halves that have a place in the tables.
+    pub width: usize,
+    pub doubled_choices: usize,
+    pub doubled_evens: usize,
+    pub weight: u32,
+}
+
+/// Adds the pair to the batch's last share, with tickets that place up to `digits` queens.
+pub fn add_pair(batch: &mut Batch, pair: &Pair, digits: usize) {
+    let (total, entries) = (batch.shares.len() - 1, pair.choices * pair.width);
+    batch.shares[total].entries += entries as u32;
+    for colour in pair.colours {
+        let tickets_per_choice = tickets_per_choice(colour, digits);
+        let search = ColourSearch {
+            first_ticket: batch.tickets,
+            end_ticket: batch.tickets + pair.choices as u32 * tickets_per_choice,
+            base: colour.rows_in_odd_columns.max(1) as u32,
+            digits: digits_for(colour.rows_in_odd_columns, digits) as u32,
+            tickets_per_choice,
+            first_row: batch.inputs[ROWS].len() as u32 + 1,
+            first_choice: pair.first_choice as u32,
+            choices: pair.choices as u32,
+            odd_flip: colour.odd_flip,
+            even_flip: colour.even_flip,
+            table: batch.output_words as u32,
+            width: pair.width as u32,
+            doubled_choices: pair.doubled_choices as u32,
+            doubled_evens: pair.doubled_evens as u32,
+            weight: pair.weight,
+            total: total as u32,
+        };
+        let index = (batch.inputs[SEARCHES].len() / SEARCH_WORDS) as u32;
+        batch.inputs[SEARCHES].extend_from_slice(bytemuck::cast_slice(&[search]));
+        batch.inputs[HINTS].resize(search.end_ticket.div_ceil(TICKETS_PER_HINT) as usize, index);
+        add_rows(&mut batch.inputs[ROWS], colour);
+        batch.tickets = search.end_ticket;
+        batch.output_words += entries as u64;
+    }
+}
+
+/// A ticket picks only among odd columns, and the last of those leaves nothing to pick.
+pub fn digits_for(rows_in_odd_columns: usize, digits: usize) -> usize {
+    digits.min(rows_in_odd_columns.saturating_sub(1))
+}
+
+fn tickets_per_choice(colour: &Colour, digits: usize) -> u32 {
+    (colour.rows_in_odd_columns as u32).pow(digits_for(colour.rows_in_odd_columns, digits) as u32)
+}
+
+pub fn choice_word(choice: &Choice) -> u32 {
+    choice.weight << 16 | choice.columns
 }
 
 /// Writes the spare row, then the colour's.

@@ -16,7 +16,7 @@ pub struct Case {
 /// The part of the grid's symmetry that a row-by-row search can use.
 pub fn usable_symmetry(grid: &Grid) -> Symmetry {
     match Symmetry::of(grid) {
-        Symmetry::FULL if grid.classic && grid.size >= 4 => Symmetry::FULL,
+        Symmetry::FULL if grid.has_long_diagonals() && grid.size >= 4 => Symmetry::FULL,
         symmetry if symmetry.has(Turn::MIRROR) => Symmetry::MIRROR,
         _ => Symmetry::NONE,
     }
@@ -25,8 +25,9 @@ pub fn usable_symmetry(grid: &Grid) -> Symmetry {
 pub fn cases(grid: &Grid, symmetry: Symmetry) -> Vec<Case> {
     let (whole, size) = (Case { open: grid.open, weight: 1 }, grid.size);
     match symmetry {
+        Symmetry::FULL if grid.is_plain_torus() => torus_cases(whole, grid),
         Symmetry::FULL => {
-            (1..size.div_ceil(2)).flat_map(|column| border_cases(whole, size, column)).collect()
+            (1..size.div_ceil(2)).flat_map(|column| border_cases(whole, grid, column)).collect()
         }
         Symmetry::MIRROR => {
             let centre = bits::first(size.div_ceil(2)) & !bits::first(size / 2);
@@ -36,15 +37,23 @@ pub fn cases(grid: &Grid, symmetry: Symmetry) -> Vec<Case> {
     }
 }
 
+/// Shift a solution round until its top queen is in the corner. Then mirror it in that queen's column, if that
+/// brings the second row's queen into the left half.
+fn torus_cases(whole: Case, grid: &Grid) -> Vec<Case> {
+    let (case, size) = (whole.with(Cell::new(0, 0), grid), grid.size);
+    let (left_half, centre) = (bits::first(size.div_ceil(2)), u32::from(size % 2 == 0) << (size / 2));
+    vec![case.only(1, left_half).weighing(2 * size as u32), case.only(1, centre).weighing(size as u32)]
+}
+
 /// Each edge holds one queen. Turn a solution so that the one furthest from a corner is on the top edge, in
 /// `column` of the left half. The other three then lie as near to a corner or nearer, which closes the middle
 /// of both side columns: under half the nodes that the mirror alone leaves.
 ///
 /// Another edge's queen can be just as far only on the top queen's quarter turns; on its reflections it would
 /// be attacked. So those three cells decide how many of the eight turns give the same picture.
-fn border_cases(whole: Case, size: usize, column: usize) -> Vec<Case> {
-    let (last, far) = (size - 1, size - 1 - column);
-    let mut case = whole.with(Cell::new(0, column), size);
+fn border_cases(whole: Case, grid: &Grid, column: usize) -> Vec<Case> {
+    let (last, far) = (grid.size - 1, grid.size - 1 - column);
+    let mut case = whole.with(Cell::new(0, column), grid);
     if column == far {
         // The centre of an odd edge attacks the other three, and is its own mirror image.
         return vec![case.only(1, bits::first(column)).weighing(8)];
@@ -55,9 +64,9 @@ fn border_cases(whole: Case, size: usize, column: usize) -> Vec<Case> {
     let [right, bottom, left] = [Cell::new(column, last), Cell::new(last, far), Cell::new(far, 0)];
     vec![
         case.without(&[right, bottom, left]).weighing(8),
-        case.with(right, size).without(&[left]).weighing(8),
-        case.with(bottom, size).without(&[right, left]).weighing(4),
-        case.with(right, size).with(bottom, size).with(left, size).weighing(2),
+        case.with(right, grid).without(&[left]).weighing(8),
+        case.with(bottom, grid).without(&[right, left]).weighing(4),
+        case.with(right, grid).with(bottom, grid).with(left, grid).weighing(2),
     ]
 }
 
@@ -75,12 +84,13 @@ impl Case {
         cells.iter().fold(self, |case, cell| case.only(cell.row, !(1 << cell.column)))
     }
 
-    /// With a classic queen on `cell`.
-    fn with(self, cell: Cell, size: usize) -> Self {
-        let queen = 1u32 << cell.column;
-        (0..size).fold(self, |case, row| match row.abs_diff(cell.row) {
-            0 => case.only(row, queen),
-            distance => case.only(row, !(queen | queen << distance | queen >> distance)),
-        })
+    /// With a queen on `queen`.
+    fn with(self, queen: Cell, grid: &Grid) -> Self {
+        let cells = (0..grid.size.pow(2)).map(|index| Cell::new(index / grid.size, index % grid.size));
+        let is_attacked = |&cell: &Cell| {
+            let is_in_line = cell.row == queen.row || cell.column == queen.column;
+            cell != queen && (is_in_line || grid.geometry.attack(grid.size, queen, cell).is_some())
+        };
+        self.without(&cells.filter(is_attacked).collect::<Vec<_>>())
     }
 }

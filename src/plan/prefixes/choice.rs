@@ -19,7 +19,7 @@ pub fn choose(grid: &Grid, depth: Option<usize>) -> (Shape, Symmetry) {
     let edge = cheapest_edge(grid);
     let (grid, size) = (grid.seen_from(edge), grid.size);
     let symmetry = usable_symmetry(&grid);
-    if !grid.classic {
+    if !grid.has_long_diagonals() {
         let depth = depth.unwrap_or(size.saturating_sub(ROWS_AFTER_MERGING).max(size / 2));
         return (Shape::Prefixes { edge, dealt: depth, depth }, symmetry);
     }
@@ -34,7 +34,7 @@ pub fn choose(grid: &Grid, depth: Option<usize>) -> (Shape, Symmetry) {
     (Shape::Prefixes { edge, dealt, depth }, symmetry)
 }
 
-/// About how many nodes the search of a classic board has.
+/// About how many nodes the search has, where diagonals are long.
 pub fn forecast(grid: &Grid) -> f64 {
     level_sizes(grid.seen_from(cheapest_edge(grid))).iter().sum()
 }
@@ -45,7 +45,9 @@ pub fn cheapest_edge(grid: &Grid) -> Edge {
     }
     let cost = |edge: Edge| -> f64 {
         let turned = grid.seen_from(edge);
-        if grid.classic { level_sizes(turned) } else { merge::level_bounds(&turned) }.iter().sum()
+        if grid.has_long_diagonals() { level_sizes(turned) } else { merge::level_bounds(&turned) }
+            .iter()
+            .sum()
     };
     let costs = Edge::ALL.map(|edge| (edge, cost(edge)));
     costs.into_iter().min_by(|one, other| one.1.total_cmp(&other.1)).map_or(Edge::Top, |(edge, _)| edge)

@@ -250,8 +250,13 @@ pub fn prefixes(
     let mut items = Vec::with_capacity(level.weights.len());
     for group in &level.groups {
         let (columns, regions) = (group.key as u32, (group.key >> 32) as u32);
-        let ending_in =
-            |queen: u32| Prefix { columns, left: queen << 1, right: queen >> 1, regions, case: 0 };
+        let ending_in = |queen: u32| Prefix {
+            columns,
+            left: queen << 1,
+            right: queen >> 1,
+            regions,
+            ..Prefix::default()
+        };
         items.extend(bits::members(group.lasts).map(|last| ending_in(1 << last)));
     }
     Ok((items, level.weights, peak_bytes.max(bytes)))

@@ -5,13 +5,19 @@ mod choice;
 pub mod merge;
 mod tree;
 
+pub use cases::Case;
 pub use choice::{cheapest_edge, choose, forecast};
 pub use tree::{Prefix, Tree};
 
 use super::{Budget, Dealt, Grid, Symmetry};
 use crate::bits;
+use crate::board::Geometry;
 use crate::error::{Error, Work};
 use crate::stop::Stop;
+
+/// Those that the plan and its kernels serve.
+pub const GEOMETRIES: [Geometry; 4] =
+    [Geometry::LINKEDIN, Geometry::CLASSIC, Geometry::TOROIDAL, Geometry::SUPER];
 
 pub struct Prefixes {
     pub tree: Tree,
@@ -32,11 +38,11 @@ impl Prefixes {
         depth: usize,
         budget: &mut Budget,
     ) -> Work<Self> {
-        let fits = dealt <= depth && depth <= grid.size && (grid.classic || dealt == depth);
-        if !fits || symmetry != cases::usable_symmetry(&grid) {
+        let fits = dealt <= depth && depth <= grid.size && (grid.has_long_diagonals() || dealt == depth);
+        if !fits || !GEOMETRIES.contains(&grid.geometry) || symmetry != cases::usable_symmetry(&grid) {
             return Err(Error::input("the plan's layout does not fit the board").into());
         }
-        if grid.classic {
+        if grid.has_long_diagonals() {
             let tree = Tree::new(grid, symmetry);
             let items = tree.level(dealt, budget)?;
             let peak_bytes = size_of_val(&items[..]) as u64 / 8 * 9;
@@ -55,8 +61,8 @@ impl Prefixes {
     }
 
     /// The prefixes below `items`, made on demand.
-    pub fn walk(&self, items: Dealt) -> Walk<'_> {
-        Walk { plan: self, items, weight: 0, path: Vec::new(), steps: 0 }
+    pub fn below(&self, items: Dealt) -> PrefixStream<'_> {
+        PrefixStream { plan: self, items, weight: 0, path: Vec::new(), steps: 0 }
     }
 
     pub(super) fn forecast(&self) -> f64 {
@@ -73,13 +79,13 @@ impl Prefixes {
         for item in (0..self.len()).step_by(self.len() / SAMPLES + 1) {
             let (prefix, weight) = (self.items[item], self.weight(item));
             let on_board = bits::first(self.tree.grid.size);
-            add(&[prefix.columns, prefix.left & on_board, prefix.right, prefix.regions, prefix.case]);
+            add(&[prefix.columns, prefix.left & on_board, prefix.right, prefix.regions, prefix.case.into()]);
             add(&[0, 32, 64, 96].map(|shift| (weight >> shift) as u32));
         }
     }
 }
 
-pub struct Walk<'a> {
+pub struct PrefixStream<'a> {
     plan: &'a Prefixes,
     items: Dealt,
     weight: u128,
@@ -88,7 +94,7 @@ pub struct Walk<'a> {
     steps: u32,
 }
 
-impl Walk<'_> {
+impl PrefixStream<'_> {
     /// The next prefix and its weight.
     #[inline]
     pub fn next(&mut self, stop: &Stop) -> Work<Option<(Prefix, u128)>> {

@@ -2,6 +2,7 @@
 
 use super::cases::{Case, cases};
 use crate::bits;
+use crate::board::Diagonals;
 use crate::error::Work;
 use crate::plan::grid::RowMasks;
 use crate::plan::{Budget, Grid, Symmetry, forecast};
@@ -18,7 +19,17 @@ pub struct Prefix {
     pub right: u32,
     pub regions: u32,
     /// An index into [`Tree::cases`].
-    pub case: u32,
+    pub case: u16,
+    /// Under a rule with knight's moves: the columns of the last queen and of the one before, from 1, or 0 for none.
+    pub recent: [u8; 2],
+}
+
+impl Prefix {
+    /// The last queen and the one before, each as a set of at most one column.
+    #[inline]
+    pub fn recent_queens(self) -> [u32; 2] {
+        self.recent.map(|column| (1u64 << column >> 1) as u32)
+    }
 }
 
 pub struct Tree {
@@ -43,7 +54,7 @@ impl Tree {
     }
 
     pub fn case(&self, prefix: Prefix) -> &Case {
-        &self.cases[prefix.case as usize]
+        &self.cases[usize::from(prefix.case)]
     }
 
     /// Where a queen may stand in `row`, after a prefix of the rows above.
@@ -52,20 +63,31 @@ impl Tree {
         if self.regions_due[row] & !prefix.regions != 0 {
             return 0;
         }
-        let open = self.case(prefix).open[row] & !(prefix.columns | prefix.left | prefix.right);
+        let mut open = self.case(prefix).open[row] & !(prefix.columns | prefix.left | prefix.right);
+        if self.grid.geometry.knight {
+            let [last, before_last] = prefix.recent_queens();
+            open &= !(last << 2 | last >> 2 | before_last << 1 | before_last >> 1);
+        }
         let used = self.spans[row].iter().filter(|(region, _)| prefix.regions & region != 0);
         used.fold(open, |open, (_, columns)| open & !columns)
     }
 
     #[inline]
     pub fn child(&self, prefix: Prefix, row: usize, queen: u32) -> Prefix {
-        let lasting = if self.grid.classic { u32::MAX } else { 0 };
+        let (size, column) = (self.grid.size, queen.trailing_zeros() as usize);
+        let (left, right) = (prefix.left | queen, prefix.right | queen);
+        let (left, right) = match self.grid.geometry.diagonals {
+            Diagonals::Touching => (queen << 1, queen >> 1),
+            Diagonals::Whole => (left << 1, right >> 1),
+            Diagonals::Wrapping => (bits::rotated(left, 1, size), bits::rotated(right, size - 1, size)),
+        };
         Prefix {
             columns: prefix.columns | queen,
-            left: (prefix.left & lasting | queen) << 1,
-            right: (prefix.right & lasting | queen) >> 1,
-            regions: prefix.regions | self.grid.region_bit(row, queen.trailing_zeros() as usize),
+            left,
+            right,
+            regions: prefix.regions | self.grid.region_bit(row, column),
             case: prefix.case,
+            recent: if self.grid.geometry.knight { [column as u8 + 1, prefix.recent[0]] } else { [0; 2] },
         }
     }
 
@@ -74,7 +96,7 @@ impl Tree {
     }
 
     pub(super) fn roots(&self) -> Vec<Prefix> {
-        (0..self.cases.len() as u32).map(|case| Prefix { case, ..Prefix::default() }).collect()
+        (0..self.cases.len() as u16).map(|case| Prefix { case, ..Prefix::default() }).collect()
     }
 
     /// Every prefix of `depth` rows: by case, then by the columns from the first row down.

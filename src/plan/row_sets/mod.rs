@@ -18,6 +18,7 @@ use super::grid::RowMasks;
 use super::symmetry::Turn;
 use super::{Dealt, Grid, Symmetry};
 use crate::bits;
+use crate::board::Geometry;
 use crate::error::{Error, Result, Work};
 use crate::stop::Stop;
 
@@ -44,7 +45,7 @@ pub struct RowSets {
 
 impl RowSets {
     pub fn new(grid: &Grid, symmetry: Symmetry) -> Result<Self> {
-        if !grid.classic || grid.has_regions() || symmetry != Symmetry::of(grid) {
+        if grid.geometry != Geometry::CLASSIC || grid.has_regions() || symmetry != Symmetry::of(grid) {
             return Err(Error::input("the plan's layout does not fit the board"));
         }
         let (size, is_even) = (grid.size, grid.size.is_multiple_of(2));

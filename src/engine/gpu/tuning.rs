@@ -1,0 +1,50 @@
+//! The settings in which hardware and software adapters differ. None of them changes a count.
+
+use std::ops::RangeInclusive;
+
+use super::variant::StepBack;
+
+#[derive(Clone, Debug)]
+pub struct Tuning {
+    /// Used where the shader can.
+    pub step_back: StepBack,
+    /// While one worker fills a batch or reads one back, the others keep the device busy.
+    pub workers: usize,
+    pub lanes: u32,
+    /// The pool of a worker's first dispatch. Later ones are sized by the time that the last took.
+    pub first_grants: u32,
+    /// The bounds of the most rounds that one lane may make in a dispatch.
+    pub rounds: RangeInclusive<u32>,
+    /// The workgroups that share the dot product of each pair of colours.
+    pub slices: u32,
+    pub batch_bytes: u64,
+}
+
+impl Tuning {
+    pub fn hardware() -> Self {
+        Self {
+            step_back: StepBack::ByStack,
+            workers: 3,
+            // Twice what the largest cards run at once. A lane that finds the pool empty costs almost nothing.
+            lanes: 1 << 18,
+            first_grants: 1 << 14,
+            rounds: 64..=8192,
+            slices: 8,
+            batch_bytes: 768 << 20,
+        }
+    }
+
+    pub fn software() -> Self {
+        let lanes = 256 * std::thread::available_parallelism().map_or(1, usize::from) as u32;
+        Self {
+            step_back: StepBack::OnPath,
+            workers: 2,
+            lanes,
+            first_grants: lanes,
+            // These, with the loops that decode their tickets, stay under the 65,535 turns that lavapipe allows.
+            rounds: 384..=384,
+            slices: 1,
+            batch_bytes: 32 << 20,
+        }
+    }
+}
