@@ -23,8 +23,8 @@
 //! A [`Cell`]'s row and column count from 0 in code, and from 1 in all text. The library prints nothing: a
 //! count reports each [`Event`] to a callback, and long work ends early on a [`Stop`].
 //!
-//! The default features, `cli` and `web`, serve only the `queens` program. Depend on the library with
-//! `default-features = false`.
+//! The default features `cli` and `web` serve only the `queens` program. Depend on the library with
+//! `default-features = false`, and add the feature `screenshots` to read boards from pictures.
 
 #![warn(missing_docs)]
 

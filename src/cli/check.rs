@@ -3,7 +3,7 @@
 mod finding;
 mod model;
 
-use std::io::{self, Write};
+use std::io;
 
 use clap::Args;
 use serde_json::json;
@@ -115,11 +115,8 @@ impl CheckArgs {
         if let Some(reason) = finding.reason() {
             console.note(format_args!("{}: {reason}", problem.place()));
         }
-        if is_alone && !console.is_quiet() {
-            for line in finding.drawing(board, Ink::of(&io::stderr())) {
-                // With standard error closed there is nobody left to tell.
-                let _ = writeln!(io::stderr(), "{}", line.trim_end());
-            }
+        if is_alone {
+            console.draw(finding.drawing(board, Ink::of(&io::stderr())));
         }
         Ok(finding.status())
     }

@@ -38,6 +38,14 @@ impl Console {
         }
     }
 
+    /// Prints a drawing, colours and all, that `--quiet` hides.
+    pub fn draw(&self, lines: Vec<String>) {
+        for line in lines.iter().filter(|_| !self.quiet) {
+            // With standard error closed there is nobody left to tell.
+            let _ = writeln!(io::stderr(), "{}", line.trim_end());
+        }
+    }
+
     /// Prints a failure and returns its status.
     pub fn fail(&self, failure: &Failure) -> Status {
         if !failure.message.is_empty() {

@@ -58,7 +58,6 @@ impl Ink {
     }
 
     /// The board with every region named, even without colours, and then what those names stand for.
-    #[allow(dead_code)] // Until screenshots are shown with it.
     pub fn draw_regions(self, board: &Board, pieces: &[Cell]) -> Vec<String> {
         let face = |cell| self.face(board, cell, pieces.contains(&cell));
         self.lines(board, &board.region_marks(), face).into_iter().chain(self.legend(board)).collect()

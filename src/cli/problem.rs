@@ -11,6 +11,8 @@ use std::time::Duration;
 use clap::Args;
 use queens::{Board, BoardReader, Cell, Entry, Rule, Stop};
 
+use super::console::Console;
+use super::drawing::Ink;
 use super::files;
 use super::status::{Failure, Outcome};
 use selection::Selection;
@@ -40,6 +42,8 @@ pub struct ProblemArgs {
     /// Leaves the boards bare, and their marks in [`Problem::pieces`] and [`Problem::crosses`].
     #[arg(skip)]
     pub marks_apart: bool,
+    #[arg(from_global)]
+    quiet: bool,
 }
 
 /// One board that the user named, with `--queen` and `--block` applied.
@@ -158,7 +162,18 @@ impl ProblemArgs {
             self.with_marks(problem, pieces, crosses)
         };
         entries.retain(|entry| self.selection.keeps(&entry.name, source));
+        entries.iter_mut().filter(|entry| entry.is_screenshot).for_each(|entry| self.show_as_read(entry));
         entries.into_iter().map(problem).collect()
+    }
+
+    /// Prints the entry's notes and its board at once, whatever the command goes on to do with it.
+    fn show_as_read(&self, entry: &mut Entry) {
+        let (console, Ok(mut board)) = (Console::new(self.quiet), entry.board.clone()) else { return };
+        entry.notes.drain(..).for_each(|note| console.note(note));
+        // Crosses that are kept apart lie on the board, and no piece is given there.
+        let _ = entry.crosses.iter().try_for_each(|&cell| board.block(cell));
+        let pieces = [board.given(), &entry.pieces, entry.claimed.as_deref().unwrap_or_default()].concat();
+        console.draw(Ink::of(&io::stderr()).draw_regions(&board, &pieces));
     }
 
     /// With `--queen` and `--block` on it. Marks that are kept apart need only lie on the board.

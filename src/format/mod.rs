@@ -2,6 +2,8 @@
 
 pub mod embedded;
 mod read;
+#[cfg(feature = "screenshots")]
+mod screenshot;
 mod walls;
 mod write;
 

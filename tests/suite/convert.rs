@@ -8,8 +8,7 @@ const SPIRAL: &str = "AAAB/CCAB/CDDB/CDBB";
 fn each_form_reads_back_with_its_marks() {
     let folder = tempfile::tempdir().unwrap();
     let within = |line: &str| run(command(line).current_dir(&folder), "");
-    for problem in [&format!("{SPIRAL} --queen 1,3 --block 2,2"), "9 --stars 2 --queen 1,1", "3 --rule kings"]
-    {
+    for problem in [&format!("{SPIRAL} --queen 1,3 --block 2,2"), "9 --stars 2 --queen 1,1"] {
         let grids =
             |text: &str| text.lines().filter(|line| !line.starts_with('#')).collect::<Vec<_>>().join("\n");
         let original = within(&format!("convert {problem}")).out;

@@ -56,7 +56,7 @@ fn agree(shown: &[&str], printed: &[&str]) -> bool {
 fn wrong_commands(page: &str) -> Vec<String> {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("tests")).unwrap();
-    for shared in ["docs", "tests/boards", "tests/journals"] {
+    for shared in ["docs", "tests/boards", "tests/journals", "tests/screenshots"] {
         let mut copy = Command::new("cp");
         run(copy.arg("-R").arg(Path::new(ROOT).join(shared)).arg(folder.path().join(shared)), "").prints("");
     }

@@ -17,6 +17,8 @@ mod reading;
 mod reading_properties;
 mod reasons;
 mod rules;
+#[cfg(feature = "screenshots")]
+mod screenshots;
 mod search;
 #[cfg(feature = "web")]
 mod serve;

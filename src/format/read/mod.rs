@@ -62,6 +62,8 @@ pub struct Entry {
     pub pieces: Vec<Cell>,
     /// With [`BoardReader::marks_apart`], the cells marked as blocked. Else empty.
     pub crosses: Vec<Cell>,
+    /// Whether it was read from the pixels of a picture, so that the user should be shown the result.
+    pub is_screenshot: bool,
 }
 
 /// Reads files that may state their own rule and stars.
@@ -114,9 +116,14 @@ impl BoardReader {
                 declared: None,
                 pieces: Vec::new(),
                 crosses: Vec::new(),
+                is_screenshot: false,
             }]
         };
         let bytes = super::embedded::text(bytes).unwrap_or(bytes);
+        #[cfg(feature = "screenshots")]
+        if let Some(entry) = super::screenshot::read(self, source, bytes) {
+            return vec![entry.unwrap_or_else(|cause| refused(&cause).remove(0))];
+        }
         let text = match decode::text(bytes) {
             Ok(text) => records::in_brackets(&text).map_or(text, Into::into),
             Err(cause) => return refused(&cause),
@@ -163,6 +170,7 @@ fn entry(
         declared: draft.declared,
         pieces: draft.given,
         crosses: draft.blocked,
+        is_screenshot: false,
     }
 }
 
