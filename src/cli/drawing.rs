@@ -59,8 +59,15 @@ impl Ink {
 
     /// The board with every region named, even without colours, and then what those names stand for.
     pub fn draw_regions(self, board: &Board, pieces: &[Cell]) -> Vec<String> {
-        let face = |cell| self.face(board, cell, pieces.contains(&cell));
-        self.lines(board, &board.region_marks(), face).into_iter().chain(self.legend(board)).collect()
+        // Without colours a mark would hide its cell's region, so the marks get a grid of their own.
+        let is_plain = self == Self::Plain;
+        let face = |cell| if is_plain { Face::Open } else { self.face(board, cell, pieces.contains(&cell)) };
+        let mut lines = self.lines(board, &board.region_marks(), face);
+        lines.extend(self.legend(board));
+        if is_plain && board.cells().any(|cell| board.is_blocked(cell) || pieces.contains(&cell)) {
+            lines.extend(self.draw(board, pieces, &[]));
+        }
+        lines
     }
 
     /// One step towards the solution, and then a line that explains the signs.
