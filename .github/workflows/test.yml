@@ -19,11 +19,33 @@ jobs:
         env:
           QUEENS_REQUIRE_SLURM: 1
 
+  # Direct3D 12 and Metal compile the shaders in their own ways, so each must count something.
+  count:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: windows-latest, backend: dx12, compiler: fxc }
+          - { os: macos-latest, backend: metal }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    env:
+      WGPU_BACKEND: ${{ matrix.backend }}
+      WGPU_DX12_COMPILER: ${{ matrix.compiler }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install stable --profile minimal && rustup default stable
+      - run: cargo build --locked
+      - run: python benches/card.py --program target/debug/queens --device gpu --only counts
+
   check:
     strategy:
       fail-fast: false
       matrix:
-        os: [windows-latest, macos-latest, ubuntu-24.04-arm]
+        os: [ubuntu-24.04-arm]
         rust: [stable]
         include:
           - os: ubuntu-latest

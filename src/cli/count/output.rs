@@ -104,6 +104,7 @@ impl Output<'_> {
             object["units_verified"] = json!(units);
         }
         object["seconds"] = json!(time.as_secs_f64());
+        object["engine_seconds"] = json!(report.engine_time.as_secs_f64());
         object
     }
 }
