@@ -116,6 +116,7 @@ fn bad_saved_results_are_refused_with_their_place() {
         (result.replace(r#""runs":3,"#, ""), "result 1: missing field `runs`"),
         (result.replace(r#""size":8"#, r#""size":33"#), "`size` must be from 1 to 32"),
         (result.replace("classic", "rooks"), "`rule` is wrong"),
+        (result.replace("0.5", "null"), "result 1: seconds: invalid type"),
         (result.replace("0.5", "-1"), "`seconds` must be above 0"),
         (result.replace("0.5", "5"), "within `seconds_range`"),
         (result.replace("gpu", "GPU"), "`kind`"),

@@ -53,7 +53,8 @@ fn timings_in(text: &str) -> Result<Vec<Timing>, String> {
                 object => vec![object],
             };
         for object in objects {
-            let timing = serde_json::from_value(object).map_err(|error| error.to_string()).and_then(checked);
+            let timing =
+                serde_path_to_error::deserialize(object).map_err(|error| error.to_string()).and_then(checked);
             timings.push(timing.map_err(|cause| format!("result {}: {cause}", timings.len() + 1))?);
         }
     }
