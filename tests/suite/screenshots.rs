@@ -140,6 +140,20 @@ fn a_part_of_a_board_is_never_taken_for_a_board() {
     let four_cells = MARGIN + 4 * PITCH + 1;
     is_refused(&Screen::new().png(WIDTH, four_cells), "4 rows and 5 columns");
     is_refused(&Screen::new().png(four_cells + PITCH / 2, four_cells + PITCH / 2), "cut off");
+
+    // Without its last row and column, which hold all of region D, this would be a right board of 4×4.
+    let mut framed = Screen::new();
+    framed.paint(Cell::new(2, 3), [1, 1], [PITCH - 1; 2], COLOURS[1]);
+    assert!(
+        read(&framed.png(four_cells, four_cells)).notes.iter().any(|note| note.contains("reaches the edges"))
+    );
+    framed.paint(Cell::new(0, 0), [0, 0], [5 * PITCH, 4], [0; 3]).paint(
+        Cell::new(0, 0),
+        [0, 0],
+        [4, 5 * PITCH],
+        [0; 3],
+    );
+    is_refused(&framed.png(four_cells, four_cells), "frame is cut off");
 }
 
 #[test]

@@ -56,8 +56,9 @@ fn grids(bitmap: &Bitmap, tiles: &[Tile]) -> Vec<Grid> {
         let is_left = left.iter().any(|tile| tile.centre == seed.centre);
         let Some(lattice) = is_left.then(|| Lattice::around(seed, &left)).flatten() else { continue };
         let mut grid = Grid::spread(lattice, &left);
+        let filled: Vec<[i32; 2]> = left.iter().filter_map(|tile| grid.cell_of(tile, 0)).collect();
         left.retain(|tile| grid.cell_of(tile, 0).is_none());
-        grid.follow_lines(bitmap);
+        grid.follow_lines(bitmap, &filled);
         grid.tiles = tiles.iter().filter(|tile| grid.cell_of(tile, 0).is_some()).count();
         let [columns, rows] = grid.counts();
         if grid.tiles >= LEAST_SIZE && columns.min(rows) >= 2 && columns.max(rows) >= LEAST_SIZE {
@@ -115,10 +116,12 @@ impl Grid {
             .filter(|cell| is_near(&self.spans[0], cell[0]) && is_near(&self.spans[1], cell[1]))
     }
 
-    /// Drops the outer rows and columns that the lines do not cross, then adds those that they do.
-    fn follow_lines(&mut self, bitmap: &Bitmap) {
+    /// Drops the outer rows and columns that are neither `filled` with tiles nor crossed by the lines, then adds
+    /// those that are crossed.
+    fn follow_lines(&mut self, bitmap: &Bitmap, filled: &[[i32; 2]]) {
         while self.counts().iter().all(|&count| count > 1) {
-            let outermost = SIDES.map(|side| (side, self.lines_through(bitmap, side, 0)));
+            let outermost = SIDES
+                .map(|side| (side, self.lines_through(bitmap, side, 0).max(self.share_filled(side, filled))));
             match outermost.into_iter().min_by(|one, other| one.1.total_cmp(&other.1)) {
                 Some((side, share)) if share < LEAST_LINES => self.move_side(side, -1),
                 _ => break,
@@ -137,12 +140,22 @@ impl Grid {
         if is_far { span.end += outwards } else { span.start -= outwards }
     }
 
-    /// The share of the grid's inner lines that run through its outermost row or column on this side, or the one
-    /// `beyond` that. Only what lies in the picture counts.
-    fn lines_through(&self, bitmap: &Bitmap, (axis, is_far): (usize, bool), beyond: i32) -> f32 {
-        let strip =
-            if is_far { self.spans[axis].end - 1 + beyond } else { self.spans[axis].start - beyond } as f32;
-        let shown = self.shown(bitmap, axis);
+    /// The outermost row or column on this side, or the one `beyond` that.
+    fn strip(&self, (axis, is_far): (usize, bool), beyond: i32) -> i32 {
+        if is_far { self.spans[axis].end - 1 + beyond } else { self.spans[axis].start - beyond }
+    }
+
+    fn share_filled(&self, side @ (axis, _): (usize, bool), filled: &[[i32; 2]]) -> f32 {
+        let in_strip = |cell: &&[i32; 2]| {
+            cell[axis] == self.strip(side, 0) && self.spans[1 - axis].contains(&cell[1 - axis])
+        };
+        filled.iter().filter(in_strip).count() as f32 / self.spans[1 - axis].len() as f32
+    }
+
+    /// The share of the grid's inner lines that run through a [`strip`](Self::strip), as far as it is in the picture.
+    fn lines_through(&self, bitmap: &Bitmap, side @ (axis, _): (usize, bool), beyond: i32) -> f32 {
+        let strip = self.strip(side, beyond) as f32;
+        let shown = self.lattice.shown(bitmap, axis);
         let clipped =
             STRETCHES.map(|part| (strip + part.start).max(shown.start)..(strip + part.end).min(shown.end));
         let stretches: Vec<_> =
@@ -160,11 +173,6 @@ impl Grid {
         } else {
             lines.clone().filter(runs_through).count() as f32 / lines.len() as f32
         }
-    }
-
-    /// The places on `axis` that lie in the picture.
-    fn shown(&self, bitmap: &Bitmap, axis: usize) -> Range<f32> {
-        self.lattice.place(axis, 0.0)..self.lattice.place(axis, [bitmap.width, bitmap.height][axis] as f32)
     }
 
     fn counts(&self) -> [usize; 2] {
@@ -188,7 +196,7 @@ impl Grid {
 
     fn as_board(&self, bitmap: &Bitmap) -> Result<BoardArea, String> {
         let is_whole = |axis: usize| {
-            let (shown, span) = (self.shown(bitmap, axis), &self.spans[axis]);
+            let (shown, span) = (self.lattice.shown(bitmap, axis), &self.spans[axis]);
             shown.start - (span.start as f32) < 0.15 && span.end as f32 - shown.end < 0.15
         };
         let pitch = self.lattice.pitch[0].min(self.lattice.pitch[1]);

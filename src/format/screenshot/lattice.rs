@@ -93,4 +93,25 @@ impl Lattice {
         };
         self.pixels(axis, line as f32 - LINE_REACH..line as f32 + LINE_REACH).map(mean).collect()
     }
+
+    /// The width in pixels that such a line would have in full ink: before its place and after it, on `grounds`.
+    pub fn line_halves(
+        &self,
+        bitmap: &Bitmap,
+        axis: usize,
+        line: i32,
+        along: Range<f32>,
+        grounds: [Shade; 2],
+    ) -> [f32; 2] {
+        let section = self.cross_section(bitmap, axis, line, along);
+        let halves = <[_; 2]>::from(section.split_at(section.len() / 2));
+        [0, 1].map(|half| {
+            Shade::mean(halves[half].iter().copied()).ink_on(grounds[half]) * halves[half].len() as f32
+        })
+    }
+
+    /// The places on `axis` that lie in the picture.
+    pub fn shown(&self, bitmap: &Bitmap, axis: usize) -> Range<f32> {
+        self.place(axis, 0.0)..self.place(axis, [bitmap.width, bitmap.height][axis] as f32)
+    }
 }

@@ -3,7 +3,7 @@
 //! 1. `decode` the file into a `bitmap`.
 //! 2. Find square `tiles` of one colour, fit a `lattice` to them, and follow its lines to the `grid`'s edges.
 //! 3. Read each cell's `face`: its colour and its `mark`.
-//! 4. Tell the `regions` by walls or by colours.
+//! 4. Tell the `regions` by walls or by colours, and see that the `frame` is whole.
 //!
 //! Every step leaves a gap between what it takes for one thing and what it takes for another. What falls into
 //! such a gap is refused, since a misread board would be solved without complaint.
@@ -11,6 +11,7 @@
 mod bitmap;
 mod decode;
 mod face;
+mod frame;
 mod grid;
 mod lattice;
 mod mark;
@@ -38,7 +39,8 @@ struct Seen {
     /// With its colours and its crosses.
     board: Board,
     pieces: Vec<Cell>,
-    shaded: Vec<Cell>,
+    /// What the user should look at.
+    cautions: Vec<String>,
 }
 
 impl Seen {
@@ -56,17 +58,13 @@ impl Seen {
         board.take_colours_of(&self.board);
         let (size, piece, pieces) = (board.size(), board.piece(), self.pieces.len());
         let crosses = board.cells().filter(|&cell| self.board.is_blocked(cell)).count();
-        let mut notes =
-            vec![format!("read as a board of {size}×{size} ({piece}s: {pieces}, crosses: {crosses})")];
+        let mut summary =
+            format!("read as a board of {size}×{size} ({piece}s: {pieces}, crosses: {crosses})");
         if reader.stars.is_none() && size >= LEAST_STARRED_SIZE {
-            notes[0] += ", taken to have one star a region";
+            summary += ", taken to have one star a region";
         }
-        notes.extend(
-            self.shaded.iter().map(|cell| {
-                format!("cell {cell} is shaded, as under a pointer; see that its region is right")
-            }),
-        );
-        entry.notes = notes.iter().map(|note| format!("{source}: {note}")).collect();
+        entry.notes =
+            [summary].iter().chain(&self.cautions).map(|note| format!("{source}: {note}")).collect();
         entry.is_screenshot = true;
         Ok(entry)
     }
@@ -84,7 +82,13 @@ fn see(bitmap: &Bitmap) -> Result<Seen, String> {
     if let Some(cause) = faces.iter().find_map(|face| face.mark.err()) {
         return Err(doubt(size, &marked(Err(cause)), cause));
     }
-    let regions = regions::find(bitmap, &area, &faces.iter().map(|face| face.ground).collect::<Vec<_>>())?;
+    let grounds: Vec<_> = faces.iter().map(|face| face.ground).collect();
+    let regions = regions::find(bitmap, &area, &grounds)?;
+    let shaded = |cell| format!("cell {cell} is shaded, as under a pointer; see that its region is right");
+    let mut cautions: Vec<String> = regions.shaded.iter().map(shaded).collect();
+    if frame::may_be_cropped(bitmap, &area, &grounds)? {
+        cautions.push("the grid reaches the edges of the picture; see that none of it is cut off".into());
+    }
     let label = |region: usize| &LABELS[region..=region];
     let labels: Vec<Vec<&str>> =
         regions.of_cells.chunks(size).map(|row| row.iter().copied().map(label).collect()).collect();
@@ -96,7 +100,7 @@ fn see(bitmap: &Bitmap) -> Result<Seen, String> {
         .into_iter()
         .try_for_each(|cell| board.block(cell))
         .map_err(|error| error.to_string())?;
-    Ok(Seen { board, pieces: marked(Ok(Mark::Piece)), shaded: regions.shaded })
+    Ok(Seen { board, pieces: marked(Ok(Mark::Piece)), cautions })
 }
 
 /// `cause` is said of the first of `cells`, and holds for all.

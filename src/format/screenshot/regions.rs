@@ -57,12 +57,10 @@ fn borders(bitmap: &Bitmap, area: &BoardArea, grounds: &[Shade]) -> Vec<Link> {
         let place = [cell % size, cell / size];
         let cells = [cell.checked_sub([1, size][axis]).filter(|_| place[axis] > 0)?, cell];
         let along = place[1 - axis] as f32;
-        let section = area.lattice.cross_section(bitmap, axis, place[axis] as i32, along + 0.2..along + 0.8);
-        let ink = |half: &[Shade], cell: usize| {
-            Shade::mean(half.iter().copied()).ink_on(grounds[cell]) * half.len() as f32
-        };
-        let (before, after) = section.split_at(section.len() / 2);
-        Some(Link { cells, weight: ink(before, cells[0]) + ink(after, cells[1]) })
+        let grounds = cells.map(|cell| grounds[cell]);
+        let [before, after] =
+            area.lattice.line_halves(bitmap, axis, place[axis] as i32, along + 0.2..along + 0.8, grounds);
+        Some(Link { cells, weight: before + after })
     };
     (0..size * size).flat_map(|cell| [border(cell, 0), border(cell, 1)]).flatten().collect()
 }
