@@ -24,7 +24,7 @@ impl Family {
     }
 
     /// What two pieces too many in one such group are guilty of.
-    pub(super) fn attack(self) -> Attack {
+    pub(crate) fn attack(self) -> Attack {
         match self {
             Self::Row => Attack::Row,
             Self::Column => Attack::Column,

@@ -33,7 +33,7 @@ pub struct Board {
     pub(crate) labels: Vec<String>,
     /// The colours set for the regions. Empty if none is.
     colours: Vec<Option<[u8; 3]>>,
-    given: Vec<Cell>,
+    pub(crate) given: Vec<Cell>,
     pub(crate) blocked: [u32; MAX_SIZE],
     pub(crate) title: Option<String>,
 }
@@ -248,7 +248,7 @@ impl Board {
         cell.row < self.size && cell.column < self.size
     }
 
-    fn require_on_board(&self, cell: Cell) -> Result<()> {
+    pub(crate) fn require_on_board(&self, cell: Cell) -> Result<()> {
         let size = self.size;
         if self.contains(cell) {
             Ok(())

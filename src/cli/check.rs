@@ -48,7 +48,6 @@ impl CheckArgs {
             Some(source) => vec![self.with_model(source)?],
             None => self.problem.load(),
         };
-        let problems: Vec<_> = problems.into_iter().map(|one| one.of_first_rules("check")).collect();
         wording::announce(console, &self.problem, &problems, "search");
         let stop = signals::stop_on_signal();
         let work = |problem: &Problem| {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use clap::Args;
 use queens::picture::Picture;
 use queens::solve::{self, Order, Step};
-use queens::{Board, Cell, Rule, Stop};
+use queens::{Board, Cell, Stop};
 
 use super::console::Console;
 use super::drawing::Ink;
@@ -70,13 +70,12 @@ struct Ending {
 
 impl SolveArgs {
     pub fn run(self, console: &Console) -> Outcome {
-        if self.format == Format::Columns && self.problem.rule == Some(Rule::Kings) {
+        if self.format == Format::Columns && self.problem.rule.is_some_and(|rule| !rule.has_groups()) {
             return Err(Failure::input(
                 "kings have no --format columns, since a row may hold several; try cells",
             ));
         }
-        let problems: Vec<_> =
-            self.problem.load().into_iter().map(|one| one.of_first_rules("solve")).collect();
+        let problems = self.problem.load();
         if self.picture.is_some() && problems.len() > 1 {
             return Err(Failure::input(format!("--picture takes one board, not {}", problems.len())));
         }

@@ -2,11 +2,9 @@
 
 use std::fmt;
 
-use super::matching::{Matching, Shortage};
 use super::packing::most_kings;
-use super::{CellSet, Layout, Partial, without_neighbours};
-use crate::bits;
-use crate::board::{Board, Family, Group, Rule};
+use super::{BoardMasks, CellSet, Partial, Phrases, Shortage, Technique, without_neighbours};
+use crate::board::{Board, Diagonals, Geometry};
 
 /// A proof that there is no solution. It prints as `regions A, C and F lie within rows 2 and 3`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,18 +19,28 @@ impl fmt::Display for Obstruction {
 impl Board {
     /// A reason why the board has no solution, if one is found without search. `None` proves nothing.
     pub fn obstruction(&self) -> Option<Obstruction> {
-        if self.rule() == Rule::Kings {
-            let of_kings = || Obstruction::of_kings(&self.open_to_kings(), self.size() - self.given().len());
-            return self.surplus().or_else(of_kings);
-        }
-        let layout = Layout::new(self);
-        let start = Partial::new(self, &layout);
-        let mut deduced = start;
-        let shortage = deduced.deduce(&layout).err()?;
-        Obstruction::of_queens(self, &layout, &start).or_else(|| {
-            let shortage = smallest_shortage(&layout, &deduced).unwrap_or(shortage);
-            Some(Obstruction(format!("after the forced moves, {}", describe(self, shortage, false))))
+        self.obstruction_of_size().or_else(|| match self.geometry().per_group {
+            None => Obstruction::of_kings(&self.open_to_kings(), self.size() - self.given().len()),
+            Some(_) => self.obstruction_of_groups(),
         })
+    }
+
+    /// What the size alone forbids, wherever the regions and the marks lie.
+    pub(crate) fn obstruction_of_size(&self) -> Option<Obstruction> {
+        let (size, given) = (self.size(), self.given().len());
+        let reason = match self.geometry() {
+            Geometry { per_group: None, .. } if given > size => {
+                format!("{given} kings are given, and the board takes {size}")
+            }
+            // Two neighbouring rows hold 2K stars in columns that are no neighbours. Among 4K - 1 columns
+            // those are the odd ones, which leaves the others empty.
+            Geometry { per_group: Some(stars @ 2..), .. } if size < 4 * stars => {
+                format!("{stars} stars in each row and column need a board of at least {0}×{0}", 4 * stars)
+            }
+            Geometry { per_group: Some(1), diagonals: Diagonals::Wrapping, .. } => polya(size)?,
+            _ => return None,
+        };
+        Some(Obstruction(reason))
     }
 
     /// The cells where a king may join the given ones.
@@ -40,24 +48,27 @@ impl Board {
         self.given().iter().copied().fold(self.unblocked(), without_neighbours)
     }
 
-    /// More kings can be given than the board takes.
-    pub(crate) fn surplus(&self) -> Option<Obstruction> {
-        let (given, size) = (self.given().len(), self.size());
-        (given > size).then(|| Obstruction(format!("{given} kings are given, and the board takes {size}")))
+    fn obstruction_of_groups(&self) -> Option<Obstruction> {
+        let masks = &BoardMasks::new(self);
+        let start = Partial::new(self, masks);
+        let mut deduced = start;
+        let met = deduced.deduce(masks, Technique::Set).err()?;
+        if let Some(shortage) = start.shortage(masks) {
+            return Some(Obstruction::of_shortage(self, masks, &start, shortage));
+        }
+        let reason = Obstruction::of_shortage(self, masks, &deduced, deduced.shortage(masks).unwrap_or(met));
+        Some(Obstruction(format!("after the forced moves, {reason}")))
     }
 }
 
 impl Obstruction {
-    /// The counting argument on the open cells as they stand.
-    pub(crate) fn of_queens(board: &Board, layout: &Layout, partial: &Partial) -> Option<Self> {
-        let whole =
-            partial.queens_left() == board.size() && partial.candidates().count() == board.size().pow(2);
-        smallest_shortage(layout, partial).map(|shortage| Self(describe(board, shortage, whole)))
-    }
-
-    /// `group` has no open cell.
-    pub(crate) fn of_group(board: &Board, group: Group) -> Self {
-        Self(describe(board, Shortage::of_group(group), false))
+    pub(crate) fn of_shortage(
+        board: &Board,
+        masks: &BoardMasks,
+        partial: &Partial,
+        shortage: Shortage,
+    ) -> Self {
+        Self(Phrases { board, masks, colours: &[] }.shortage(partial, shortage))
     }
 
     /// Exact: `None` means that `wanted` kings fit on `open`.
@@ -68,42 +79,14 @@ impl Obstruction {
     }
 }
 
-fn smallest_shortage(layout: &Layout, partial: &Partial) -> Option<Shortage> {
-    let survey = &partial.survey(layout);
-    let both_ways = layout.pairs().iter().flat_map(|&[left, right]| [[left, right], [right, left]]);
-    both_ways
-        .filter_map(|families| Matching::new(partial, survey, families).err())
-        .min_by_key(|shortage| shortage.crowd.1.count_ones())
-}
-
-/// `whole` says that every cell is open, so that the reason holds of the groups as drawn.
-fn describe(board: &Board, shortage: Shortage, whole: bool) -> String {
-    let (crowd, room) = (list(board, shortage.crowd), list(board, shortage.room));
-    match shortage.room.1 {
-        0 => format!("{crowd} has no open cell"),
-        _ if whole => format!("{crowd} lie within {room}"),
-        _ => format!("the open cells of {crowd} lie within {room}"),
-    }
-}
-
-/// `region A`, `rows 2 and 3`, `columns 1 to 5, 7 and 9`.
-fn list(board: &Board, (family, members): (Family, u32)) -> String {
-    let label = |index| Group { family, index }.label(board);
-    let mut indices: Vec<usize> = bits::members(members).collect();
-    // Shorter labels first, so that numbers sort as numbers.
-    indices.sort_by_cached_key(|&index| (label(index).len(), label(index)));
-    let mut items = Vec::new();
-    for run in indices.chunk_by(|one, next| one + 1 == *next) {
-        match *run {
-            [first, _, _, .., last] if family != Family::Region => {
-                items.push(format!("{} to {}", label(first), label(last)));
-            }
-            _ => items.extend(run.iter().copied().map(label)),
-        }
-    }
-    let (name, plural) = (family.name(), if indices.len() == 1 { "" } else { "s" });
-    match items.split_last() {
-        Some((last, others @ [_, ..])) => format!("{name}{plural} {} and {last}", others.join(", ")),
-        _ => format!("{name}{plural} {}", items.concat()),
-    }
+/// Pólya's theorem. On a torus the rows r, the columns c, and r + c and r - c each take every value modulo N
+/// once. Summing r - c gives N(N - 1)/2 ≡ 0, which fails for even N. With S the sum of the squares,
+/// (r + c)² + (r - c)² = 2r² + 2c² gives 2S ≡ 4S, which fails for a multiple of 3.
+fn polya(size: usize) -> Option<String> {
+    let (factor, summed) =
+        [(2, "numbers"), (3, "squares")].into_iter().find(|&(factor, _)| size.is_multiple_of(factor))?;
+    Some(format!(
+        "on a torus the queens' rows, columns and diagonals each take every number modulo {size}, and the sums \
+         of those {summed} cannot agree when the size is a multiple of {factor} (Pólya's theorem)"
+    ))
 }

@@ -1,9 +1,9 @@
-//! How many kings fit on a set of cells: an independent set in the king's graph.
+//! How many kings or stars fit on a set of cells: an independent set in the king's graph.
 //!
 //! Cells with the same parity of row and column never touch, so a quarter of any set holds kings.
 //! That settles every set but those of under 4 × 32 cells, whose graph fits in 128-bit words.
 
-use super::{CellSet, cells_of};
+use super::{CellSet, NO_CELLS, cell_count, cells_of};
 use crate::board::Cell;
 
 /// `open` without `king`'s cell and its neighbours.
@@ -13,6 +13,40 @@ pub fn without_neighbours(mut open: CellSet, king: Cell) -> CellSet {
         *columns &= !(own << 1 | own | own >> 1);
     }
     open
+}
+
+/// A way to stand `wanted` stars on `open` so that none touch, if there is one. It suits the few stars of a
+/// group; for a whole board of kings [`kings_fit`] is faster.
+pub fn pack(open: &CellSet, wanted: usize) -> Option<CellSet> {
+    if wanted == 0 {
+        return Some(NO_CELLS);
+    }
+    let mut open = *open;
+    while cell_count(&open) >= wanted {
+        let topmost = cells_of(&open).next()?;
+        let column = open.iter().fold(0, |any, columns| any | columns).trailing_zeros() as usize;
+        let leftmost = Cell::new(open.iter().position(|columns| columns >> column & 1 == 1)?, column);
+        let sure = [topmost, leftmost].into_iter().find(|&cell| is_corner(&open, cell));
+        let star = sure.unwrap_or(topmost);
+        if let Some(mut way) = pack(&without_neighbours(open, star), wanted - 1) {
+            way[star.row] |= 1 << star.column;
+            return Some(way);
+        }
+        if sure.is_some() {
+            break;
+        }
+        open[star.row] &= !(1 << star.column);
+    }
+    None
+}
+
+/// Whether `cell` and its open neighbours lie in one 2×2 block. Then a star does no worse there than on them.
+fn is_corner(open: &CellSet, cell: Cell) -> bool {
+    let own = 1u32 << cell.column;
+    let near = |row: usize| open.get(row).map_or(0, |columns| columns & (own << 1 | own | own >> 1));
+    let (above, below) = (near(cell.row.wrapping_sub(1)), near(cell.row + 1));
+    let columns = above | near(cell.row) | below;
+    (above == 0 || below == 0) && (columns & own << 1 == 0 || columns & own >> 1 == 0)
 }
 
 /// Whether `wanted` kings, at most 32, can stand on `open`.

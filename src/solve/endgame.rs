@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use crate::bits;
 use crate::board::{Cell, Family, MAX_SIZE};
-use crate::logic::{CellSet, Layout, Partial};
+use crate::logic::{BoardMasks, CellSet, Partial, without};
 
 /// The placements that one endgame may try.
 const BUDGET: u32 = 8192;
@@ -33,28 +33,28 @@ impl Endgame {
     }
 
     /// Fills the empty `found` with every completion of `partial`. Returns false if that is too much work.
-    pub fn complete(&mut self, layout: &Layout, partial: &Partial, found: &mut VecDeque<Columns>) -> bool {
-        let left = partial.queens_left();
+    pub fn complete(&mut self, masks: &BoardMasks, partial: &Partial, found: &mut VecDeque<Columns>) -> bool {
+        let left = partial.pieces_left();
         // It fills rows, which would upset an order by regions.
         if left > if self.fixed == Some(Family::Region) { 0 } else { self.rows } {
             return false;
         }
-        let columns = partial.open.map(|columns| columns.trailing_zeros() as u8);
-        let mut game = Game { layout, is_sorted: self.fixed.is_some(), columns, budget: BUDGET, found };
-        let is_complete = game.fill(partial.unfilled[Family::Row as usize], &partial.open).is_some();
+        let columns = partial.pieces.map(|columns| columns.trailing_zeros() as u8);
+        let mut game = Game { masks, is_sorted: self.fixed.is_some(), columns, budget: BUDGET, found };
+        let is_complete = game.fill(partial.unfilled(Family::Row).members, &partial.open).is_some();
         self.easy_run = if BUDGET - game.budget < LITTLE { self.easy_run + 1 } else { 0 };
         if !is_complete {
             found.clear();
             self.rows = left - 1;
         } else if self.easy_run == EASY_RUN {
-            (self.rows, self.easy_run) = (layout.size.min(self.rows + 1), 0);
+            (self.rows, self.easy_run) = (masks.size.min(self.rows + 1), 0);
         }
         is_complete
     }
 }
 
 struct Game<'a> {
-    layout: &'a Layout,
+    masks: &'a BoardMasks,
     is_sorted: bool,
     columns: Columns,
     budget: u32,
@@ -73,12 +73,12 @@ impl Game<'_> {
         for column in bits::members(open[row]) {
             self.budget = self.budget.checked_sub(1)?;
             self.columns[row] = column as u8;
-            let queen = Cell::new(row, column);
+            let closed = self.masks.closed_by(Cell::new(row, column), |family| family != Family::Row);
             if later.is_power_of_two() {
                 let last = later.trailing_zeros() as usize;
-                self.finish(last, open[last] & !self.layout.attacks(queen)[last]);
+                self.finish(last, open[last] & !closed[last]);
             } else {
-                self.fill(later, &self.layout.unattacked(open, queen))?;
+                self.fill(later, &without(*open, &closed))?;
             }
         }
         Some(())

@@ -7,7 +7,7 @@ use crate::logic::{CellSet, cells_of, kings_fit, without_neighbours};
 use crate::stop::Stop;
 
 #[derive(Debug)]
-pub struct Search {
+pub struct KingSearch {
     size: usize,
     /// The given kings, then those of the branch in hand.
     placed: Vec<Cell>,
@@ -15,10 +15,11 @@ pub struct Search {
     pending: Vec<(CellSet, usize)>,
 }
 
-impl Search {
+impl KingSearch {
+    /// For a board with no more kings given than it takes.
     pub fn new(board: &Board) -> Self {
         let (size, placed) = (board.size(), board.given().to_vec());
-        let pending = Vec::from_iter((placed.len() <= size).then(|| (board.open_to_kings(), placed.len())));
+        let pending = vec![(board.open_to_kings(), placed.len())];
         Self { size, placed, pending }
     }
 

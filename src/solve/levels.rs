@@ -6,7 +6,7 @@
 use super::plain::{self, Plain, Position};
 use super::{Order, Stopped};
 use crate::board::{Board, Cell, Group};
-use crate::logic::cells_of;
+use crate::logic::{cell_count, cells_of};
 use crate::stop::Stop;
 
 /// The nodes between two looks at the clock, and so what each level still gets once time is up.
@@ -34,7 +34,7 @@ pub fn levels(board: &Board, keep: usize, stop: &Stop) -> Vec<Level> {
     let plain = Plain::new(board, Order::Region);
     let groups = plain.fixed_groups();
     let mut levels: Vec<Level> = Vec::new();
-    for depth in 0..board.size().saturating_sub(board.given().len()) {
+    for depth in 0..board.pieces().saturating_sub(board.given().len()) {
         let level = Level { group: groups.get(depth).copied(), alive: 0, complete: true, first: Vec::new() };
         let mut census =
             Census { plain: &plain, stop, keep, pieces: board.given().to_vec(), nodes: 0, level };
@@ -62,16 +62,17 @@ impl Census<'_> {
         if self.nodes.is_multiple_of(NODES_PER_LOOK) && self.stop.is_requested() {
             return Err(Stopped);
         }
-        let open = self.plain.choice(&position).open;
+        let choice = self.plain.choice(&position);
+        let open = choice.open;
         if depth == 0 {
-            self.level.alive += plain::count(&open) as u64;
+            self.level.alive += cell_count(&open) as u64;
             let shown = cells_of(&open).take(self.keep - self.level.first.len());
             self.level.first.extend(shown.map(|cell| plain::sorted(&[&self.pieces[..], &[cell]].concat())));
             return Ok(());
         }
         for cell in cells_of(&open) {
             self.pieces.push(cell);
-            self.walk(self.plain.after(position, cell), depth - 1)?;
+            self.walk(self.plain.after(position, &choice, cell), depth - 1)?;
             self.pieces.pop();
         }
         Ok(())

@@ -14,7 +14,10 @@
 //! ```
 
 mod endgame;
+mod grade;
+mod hint;
 mod kings;
+mod learning;
 mod levels;
 mod nearest;
 mod order;
@@ -22,9 +25,13 @@ mod plain;
 mod queens;
 mod relaxation;
 mod solutions;
+mod stars;
 mod trace;
 
 pub use crate::board::Group;
+pub use crate::logic::{Grade, Technique};
+pub use grade::grade;
+pub use hint::{Help, Hint, Hints, hints};
 pub use levels::{Level, levels};
 pub use nearest::{Nearest, nearest};
 pub use order::Order;

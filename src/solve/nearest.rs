@@ -18,7 +18,7 @@ const STEEPNESS: [f64; 6] = [1e3, 1e5, 20.0, 100.0, 300.0, 1e4];
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Nearest {
-    /// The pieces, none on a blocked cell. Fewer than N only where fewer than N cells are unblocked.
+    /// The pieces, none on a blocked cell. Fewer than a solution has only where too few cells are unblocked.
     pub pieces: Vec<Cell>,
     /// The pairs that attack each other.
     pub conflicts: Vec<Conflict>,
@@ -35,26 +35,30 @@ pub fn nearest(board: &Board, limit: Duration, stop: &Stop) -> Nearest {
         Some(Err(Stopped)) => None,
         None => Some(false),
     };
-    let pieces = Bath::new(board).best(usize::from(solvable.is_some()), &stop);
+    let pieces = LocalSearch::new(board).best(usize::from(solvable.is_some()), &stop);
     let solvable = if board.flaw(&pieces).is_none() { Some(true) } else { solvable };
     Nearest { conflicts: board.conflicts(&pieces), pieces, solvable }
 }
 
 /// Cells go by their index in `cells`.
-struct Bath<'a> {
+struct LocalSearch<'a> {
     board: &'a Board,
     /// The cells that are not blocked.
     cells: Vec<Cell>,
     attacks: Vec<Vec<u16>>,
     attackers: Vec<u8>,
     occupied: Vec<bool>,
+    /// For each cell its groups, as indices into `held`. None where sharing a group is an attack already.
+    groups: Vec<Vec<usize>>,
+    /// The pieces in each group.
+    held: [usize; 3 * MAX_SIZE],
     /// The given pieces come first.
     pieces: Vec<usize>,
     conflicts: usize,
     rng: fastrand::Rng,
 }
 
-impl<'a> Bath<'a> {
+impl<'a> LocalSearch<'a> {
     fn new(board: &'a Board) -> Self {
         let cells: Vec<Cell> = board.cells().filter(|&cell| !board.is_blocked(cell)).collect();
         let attacked = |&one: &Cell| {
@@ -63,7 +67,13 @@ impl<'a> Bath<'a> {
                 .filter_map(|(index, &other)| board.attack(one, other).and(Some(index)))
                 .collect()
         };
-        let mut bath = Self {
+        let groups = |&cell: &Cell| {
+            let groups = board.groups_at(cell).filter(|_| board.stars() > 1);
+            groups.map(|group| group.family as usize * MAX_SIZE + group.index).collect()
+        };
+        let mut search = Self {
+            groups: cells.iter().map(groups).collect(),
+            held: [0; 3 * MAX_SIZE],
             board,
             attacks: cells.iter().map(attacked).collect(),
             attackers: vec![0; cells.len()],
@@ -74,12 +84,12 @@ impl<'a> Bath<'a> {
             rng: fastrand::Rng::with_seed(0),
         };
         for given in board.given() {
-            bath.put(bath.cells.partition_point(|cell| cell < given));
+            search.put(search.cells.partition_point(|cell| cell < given));
         }
-        while bath.pieces.len() < board.size().min(bath.cells.len()) {
-            bath.drop_piece(&odds(STEEPNESS[0]));
+        while search.pieces.len() < board.pieces().min(search.cells.len()) {
+            search.drop_piece(&odds(STEEPNESS[0]));
         }
-        bath
+        search
     }
 
     /// The best placement met until one has only `fewest` conflicts, or `stop`.
@@ -112,18 +122,25 @@ impl<'a> Bath<'a> {
     /// Lifts a piece that is not given, most often one in conflict.
     fn lift_piece(&mut self) {
         let movable = self.board.given().len()..self.pieces.len();
-        let mut draws = std::iter::repeat_with(|| self.rng.usize(movable.clone())).take(movable.len());
-        let attacked = draws.find(|&index| self.attackers[self.pieces[index]] > 0);
-        let piece = self.pieces.swap_remove(attacked.unwrap_or_else(|| self.rng.usize(movable)));
+        let mut index = self.rng.usize(movable.clone());
+        for _ in movable.clone() {
+            if self.is_in_conflict(self.pieces[index]) {
+                break;
+            }
+            index = self.rng.usize(movable.clone());
+        }
+        let piece = self.pieces.swap_remove(index);
         self.occupied[piece] = false;
-        self.conflicts -= usize::from(self.attackers[piece]);
+        self.groups[piece].iter().for_each(|&group| self.held[group] -= 1);
+        self.conflicts -= self.cost(piece);
         self.attacks[piece].iter().for_each(|&cell| self.attackers[usize::from(cell)] -= 1);
     }
 
     fn drop_piece(&mut self, odds: &Odds) {
+        let chance = self.rng.f64();
         let vacant = || (0..self.cells.len()).filter(|&cell| !self.occupied[cell]);
-        let odds = |cell: usize| odds[usize::from(self.attackers[cell])];
-        let mut draw = self.rng.f64() * vacant().map(odds).sum::<f64>();
+        let odds = |cell: usize| odds[self.cost(cell).min(MAX_SIZE)];
+        let mut draw = chance * vacant().map(odds).sum::<f64>();
         let drawn = vacant().find(|&cell| {
             draw -= odds(cell);
             draw < 0.0
@@ -134,15 +151,29 @@ impl<'a> Bath<'a> {
         }
     }
 
+    fn is_in_conflict(&self, piece: usize) -> bool {
+        self.attackers[piece] > 0
+            || self.groups[piece].iter().any(|&group| self.held[group] > self.board.stars())
+    }
+
+    /// The conflicts that a piece on a vacant cell would add. In a group with too many stars, every pair is one.
+    fn cost(&self, cell: usize) -> usize {
+        let pairs = |held: usize| if held > self.board.stars() { held * (held - 1) / 2 } else { 0 };
+        let crowding =
+            self.groups[cell].iter().map(|&group| pairs(self.held[group] + 1) - pairs(self.held[group]));
+        usize::from(self.attackers[cell]) + crowding.sum::<usize>()
+    }
+
     fn put(&mut self, piece: usize) {
         self.pieces.push(piece);
         self.occupied[piece] = true;
-        self.conflicts += usize::from(self.attackers[piece]);
+        self.conflicts += self.cost(piece);
+        self.groups[piece].iter().for_each(|&group| self.held[group] += 1);
         self.attacks[piece].iter().for_each(|&cell| self.attackers[usize::from(cell)] += 1);
     }
 }
 
-/// A cell's odds by the number of its attackers.
+/// A cell's odds by the conflicts that a piece there would add.
 type Odds = [f64; MAX_SIZE + 1];
 
 fn odds(steepness: f64) -> Odds {

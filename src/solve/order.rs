@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use crate::board::Family;
 use crate::error::Error;
-use crate::logic::Layout;
+use crate::logic::BoardMasks;
 
 /// What a search fills next. Kings have no groups to fill, and always go in reading order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,10 +21,10 @@ pub enum Order {
 
 impl Order {
     /// The family that is filled from first to last, if the order is fixed.
-    pub(super) fn family(self, layout: &Layout) -> Option<Family> {
+    pub(super) fn family(self, masks: &BoardMasks) -> Option<Family> {
         match self {
             Self::Tightest => None,
-            Self::Region if layout.families.contains(&Family::Region) => Some(Family::Region),
+            Self::Region if masks.families.contains(&Family::Region) => Some(Family::Region),
             Self::Region | Self::Row => Some(Family::Row),
         }
     }

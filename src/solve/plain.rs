@@ -2,26 +2,32 @@
 
 use super::Order;
 use crate::bits;
-use crate::board::{Board, Cell, Family, Group, Rule};
-use crate::logic::Obstruction;
-use crate::logic::{CellSet, Layout, Partial, without_neighbours};
+use crate::board::{Board, Cell, Family, Group};
+use crate::logic::{
+    BoardMasks, CellSet, Obstruction, Partial, Shortage, set_of, without, without_neighbours,
+};
 
 #[derive(Debug)]
 pub struct Plain {
     pub board: Board,
-    layout: Layout,
+    masks: BoardMasks,
     fixed: Option<Family>,
 }
 
 /// A board with some pieces on it.
 #[derive(Clone, Copy, Debug)]
-pub enum Position {
-    Queens(Partial),
-    /// Kings go in reading order, so that no placement is met twice: `ahead` are the cells after the last.
-    Kings {
-        open: CellSet,
-        ahead: CellSet,
-    },
+pub struct Position {
+    state: State,
+    /// The cells still to be tried. Kings go in reading order, and so do the stars of one group, so that no
+    /// placement is met twice.
+    ahead: CellSet,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a search holds only one kind")]
+enum State {
+    Groups(Partial),
+    Kings { open: CellSet },
 }
 
 /// Where the next piece goes.
@@ -35,81 +41,85 @@ pub struct Choice {
 
 impl Plain {
     pub fn new(board: &Board, order: Order) -> Self {
-        let layout = Layout::new(board);
-        Self { board: board.clone(), fixed: order.family(&layout), layout }
+        let masks = BoardMasks::new(board);
+        Self { board: board.clone(), fixed: order.family(&masks), masks }
     }
 
     pub fn start(&self) -> Position {
-        if self.board.rule() != Rule::Kings {
-            return Position::Queens(Partial::new(&self.board, &self.layout));
+        let state = match self.masks.geometry.per_group {
+            Some(_) => State::Groups(Partial::new(&self.board, &self.masks)),
+            None => State::Kings { open: self.board.open_to_kings() },
+        };
+        Position {
+            state,
+            ahead: without(self.masks.all_cells(), &set_of(self.board.given().iter().copied())),
         }
-        let mut ahead = self.all_cells();
-        self.board.given().iter().for_each(|king| ahead[king.row] &= !(1 << king.column));
-        Position::Kings { open: self.board.open_to_kings(), ahead }
     }
 
     pub fn is_fixed(&self) -> bool {
         self.fixed.is_some()
     }
 
-    /// The groups in the order in which a fixed order fills them. None for kings.
+    /// The group that each piece goes to in a fixed order. None for kings.
     pub fn fixed_groups(&self) -> Vec<Group> {
-        match self.start() {
-            Position::Queens(partial) => partial.unfilled_groups(self.fixed.as_slice()).collect(),
-            Position::Kings { .. } => Vec::new(),
-        }
+        let State::Groups(partial) = self.start().state else { return Vec::new() };
+        let groups = partial.unfilled_groups(self.fixed.as_slice());
+        groups.flat_map(|group| std::iter::repeat_n(group, partial.missing(group))).collect()
     }
 
     pub fn choice(&self, position: &Position) -> Choice {
-        match position {
-            &Position::Kings { open, ahead } => Choice { group: None, cells: ahead, open },
-            Position::Queens(partial) => {
+        match &position.state {
+            &State::Kings { open } => Choice { group: None, cells: position.ahead, open },
+            State::Groups(partial) => {
                 let group = self.next_group(partial);
-                let within = |set| group.map(|group| self.layout.within(group, set)).unwrap_or_default();
-                Choice { group, cells: within(&self.all_cells()), open: within(&partial.open) }
+                let within = |set| group.map(|group| self.masks.within(group, set)).unwrap_or_default();
+                Choice { group, cells: within(&position.ahead), open: within(&partial.open) }
             }
         }
     }
 
-    /// The position with a piece on `cell`, which is open.
-    pub fn after(&self, mut position: Position, cell: Cell) -> Position {
-        match &mut position {
-            Position::Queens(partial) => partial.place(&self.layout, cell),
-            Position::Kings { open, ahead } => {
-                *open = without_neighbours(*open, cell);
-                for set in [open, ahead] {
-                    set[..cell.row].fill(0);
-                    set[cell.row] &= !bits::first(cell.column + 1);
-                }
+    /// The position with a piece on `cell`, an open cell of `choice`.
+    pub fn after(&self, mut position: Position, choice: &Choice, cell: Cell) -> Position {
+        let mut passed = self.masks.all_cells();
+        passed[cell.row] = bits::first(cell.column + 1);
+        passed[cell.row + 1..].fill(0);
+        match (&mut position.state, choice.group) {
+            (State::Kings { open }, _) => *open = without(without_neighbours(*open, cell), &passed),
+            (State::Groups(partial), group) => {
+                partial.place(&self.masks, cell);
+                // A full group needs no order, and its cells are rejected with their reason when they come up.
+                let unfilled = group.filter(|&group| partial.missing(group) > 0);
+                passed = unfilled.map_or_else(|| set_of([cell]), |group| self.masks.within(group, &passed));
+                partial.open = without(partial.open, &passed);
             }
         }
-        position
+        Position { ahead: without(position.ahead, &passed), ..position }
     }
 
     /// Why the `left` pieces to come have no room, if counting shows it.
     pub fn obstruction(&self, position: &Position, left: usize) -> Option<Obstruction> {
-        match position {
-            Position::Queens(partial) => Obstruction::of_queens(&self.board, &self.layout, partial),
-            Position::Kings { open, .. } => Obstruction::of_kings(open, left),
+        match &position.state {
+            State::Groups(partial) => Some(self.told(partial, partial.shortage(&self.masks)?)),
+            State::Kings { open } => Obstruction::of_kings(open, left),
         }
+    }
+
+    /// Says that `group` has no open cell.
+    pub fn lack_of_room(&self, position: &Position, group: Group) -> Option<Obstruction> {
+        let State::Groups(partial) = &position.state else { return None };
+        Some(self.told(partial, Shortage::within(group)))
+    }
+
+    fn told(&self, partial: &Partial, shortage: Shortage) -> Obstruction {
+        Obstruction::of_shortage(&self.board, &self.masks, partial, shortage)
     }
 
     fn next_group(&self, partial: &Partial) -> Option<Group> {
         if let Some(family) = self.fixed {
-            return partial.unfilled_groups(&[family]).next();
+            return partial.unfilled(family).each().next();
         }
-        let survey = partial.survey(&self.layout);
-        partial.unfilled_groups(self.layout.families).min_by_key(|&group| survey.count(group))
+        partial.unfilled_groups(self.masks.families).min_by_key(|&group| partial.open_in(&self.masks, group))
     }
-
-    fn all_cells(&self) -> CellSet {
-        let size = self.board.size();
-        std::array::from_fn(|row| if row < size { bits::first(size) } else { 0 })
-    }
-}
-
-pub fn count(set: &CellSet) -> usize {
-    set.iter().map(|columns| columns.count_ones() as usize).sum()
 }
 
 pub fn sorted(pieces: &[Cell]) -> Vec<Cell> {

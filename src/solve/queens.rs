@@ -1,4 +1,4 @@
-//! The exact search for queens.
+//! The exact search for queens, one to a group.
 //!
 //! A node deduces what it can, picks a cell of the tightest group, and splits in two: with a queen
 //! there, and without. The pending nodes thus partition the solutions that are still to come.
@@ -14,7 +14,7 @@ use super::endgame::{Columns, Endgame};
 use super::relaxation::Relaxation;
 use super::{Order, Stopped};
 use crate::board::{Board, Cell, Family, Group, MAX_SIZE};
-use crate::logic::{Layout, Partial, Shortage, Survey, cells_of};
+use crate::logic::{BoardMasks, Partial, Shortage, Technique, cells_of};
 use crate::stop::Stop;
 
 /// The dead ends allowed to a subtree's first try.
@@ -24,8 +24,8 @@ const NODE_SWEEPS: usize = 12;
 const ROOT_SWEEPS: usize = 1000;
 
 #[derive(Debug)]
-pub struct Search {
-    layout: Layout,
+pub struct QueenSearch {
+    masks: BoardMasks,
     /// The family to fill from first to last, if the order is fixed.
     fixed: Option<Family>,
     pending: Vec<Partial>,
@@ -47,15 +47,15 @@ struct Attempt {
     patience: u64,
 }
 
-impl Search {
+impl QueenSearch {
     pub fn new(board: &Board, order: Order) -> Self {
-        let layout = Layout::new(board);
-        let fixed = order.family(&layout);
+        let masks = BoardMasks::new(board);
+        let fixed = order.family(&masks);
         Self {
             fixed,
             endgame: Endgame::new(fixed),
-            pending: vec![Partial::new(board, &layout)],
-            layout,
+            pending: vec![Partial::new(board, &masks)],
+            masks,
             found: VecDeque::new(),
             attempt: None,
             failures: [[0.0; MAX_SIZE]; 3],
@@ -76,7 +76,7 @@ impl Search {
         Ok(self
             .found
             .pop_front()
-            .map(|columns| columns[..self.layout.size].iter().enumerate().map(cell).collect()))
+            .map(|columns| columns[..self.masks.size].iter().enumerate().map(cell).collect()))
     }
 
     fn visit(&mut self, node: Partial) {
@@ -95,45 +95,52 @@ impl Search {
 
     /// Splits `node`, or lists its solutions. Returns false at a dead end.
     fn expand(&mut self, mut node: Partial, is_hard: bool) -> bool {
-        if self.endgame.complete(&self.layout, &node, &mut self.found) {
+        if self.endgame.complete(&self.masks, &node, &mut self.found) {
             return !self.found.is_empty();
         }
-        let Some(survey) = self.deduce(&mut node) else { return false };
-        match self.next_group(&node, &survey) {
+        if !self.deduce(&mut node) {
+            return false;
+        }
+        match self.next_group(&node) {
             Some(group) => self.split(node, group, is_hard),
-            None => self.endgame.complete(&self.layout, &node, &mut self.found),
+            None => self.endgame.complete(&self.masks, &node, &mut self.found),
         }
     }
 
-    fn deduce(&mut self, node: &mut Partial) -> Option<Survey> {
+    /// Returns false at a dead end.
+    fn deduce(&mut self, node: &mut Partial) -> bool {
         let blame = |shortage: &Shortage| {
-            let share = 1.0 / shortage.groups().count() as f32;
-            shortage.groups().for_each(|group| self.failures[group.family as usize][group.index] += share);
+            let share = 1.0 / shortage.crowd.count() as f32;
+            shortage
+                .crowd
+                .each()
+                .for_each(|group| self.failures[group.family as usize][group.index] += share);
         };
-        node.deduce(&self.layout).inspect_err(blame).ok()
+        node.deduce(&self.masks, Technique::Set).inspect_err(blame).is_ok()
     }
 
-    fn next_group(&self, node: &Partial, survey: &Survey) -> Option<Group> {
+    fn next_group(&self, node: &Partial) -> Option<Group> {
         if let Some(family) = self.fixed {
             return node.unfilled_groups(&[family]).next();
         }
         let slack = |group: Group| {
-            survey.count(group) as f32 / (1.0 + self.failures[group.family as usize][group.index])
+            node.open_in(&self.masks, group) as f32
+                / (1.0 + self.failures[group.family as usize][group.index])
         };
-        node.unfilled_groups(self.layout.families).min_by(|&one, &other| slack(one).total_cmp(&slack(other)))
+        let groups = node.unfilled_groups(self.masks.families).map(|group| (slack(group), group));
+        groups.min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, group)| group)
     }
 
     fn split(&mut self, mut node: Partial, group: Group, is_hard: bool) -> bool {
-        let choices = self.layout.within(group, &node.open);
+        let choices = self.masks.within(group, &node.open);
         let cell = if is_hard {
-            Relaxation::new(&self.layout, &node, NODE_SWEEPS)
+            Relaxation::new(&self.masks, &node, NODE_SWEEPS)
                 .and_then(|shares| shares.pick(&choices, &mut self.rng))
         } else {
             cells_of(&choices).next()
         };
         let Some(cell) = cell else { return false };
-        let mut with_queen = node;
-        with_queen.place(&self.layout, cell);
+        let with_queen = node.with(&self.masks, cell);
         node.rule_out(cell);
         self.pending.extend([node, with_queen]);
         true
@@ -144,8 +151,7 @@ impl Search {
         attempt.dead_ends = 0;
         attempt.patience += attempt.patience / 4;
         self.failures.as_flattened_mut().iter_mut().for_each(|failures| *failures /= 2.0);
-        if self.probe(&mut attempt.root)
-            && Relaxation::new(&self.layout, &attempt.root, ROOT_SWEEPS).is_some()
+        if self.probe(&mut attempt.root) && Relaxation::new(&self.masks, &attempt.root, ROOT_SWEEPS).is_some()
         {
             self.pending.push(attempt.root);
         }
@@ -153,14 +159,11 @@ impl Search {
 
     /// Rules out each cell where a queen leads straight to a dead end. Returns false if `node` is one.
     fn probe(&mut self, node: &mut Partial) -> bool {
-        let before = *node;
-        for cell in before.candidates() {
-            let mut with_queen = *node;
-            with_queen.place(&self.layout, cell);
-            if self.deduce(&mut with_queen).is_none() {
+        for cell in cells_of(&{ node.open }) {
+            if !self.deduce(&mut node.with(&self.masks, cell)) {
                 node.rule_out(cell);
             }
         }
-        self.deduce(node).is_some()
+        self.deduce(node)
     }
 }

@@ -8,8 +8,8 @@
 //! meets each group once, and each other set, whose scale is at most 1, at most once. So the product of
 //! its shares is at least the product of all scales. If the rows' best shares fall short, there is none.
 
-use crate::board::{Cell, MAX_SIZE};
-use crate::logic::{CellSet, Layout, Partial};
+use crate::board::{Cell, Diagonals, MAX_SIZE};
+use crate::logic::{BoardMasks, CellSet, Partial, cells_of};
 
 /// In logarithms; far above any rounding error.
 const MARGIN: f64 = 1e-3;
@@ -38,9 +38,9 @@ struct Cut {
 impl Relaxation {
     /// The shares after some sweeps, or `None` if they prove that `partial` has no completion.
     /// Every unfilled group must have an open cell.
-    pub fn new(layout: &Layout, partial: &Partial, sweeps: usize) -> Option<Self> {
-        let cells: Vec<Cell> = partial.candidates().collect();
-        let mut cuts = cuts(layout, &cells);
+    pub fn new(masks: &BoardMasks, partial: &Partial, sweeps: usize) -> Option<Self> {
+        let cells: Vec<Cell> = cells_of(&partial.open).collect();
+        let mut cuts = cuts(masks, &cells);
         let mut relaxation = Self { shares: vec![1.0; cells.len()], cells };
         for sweep in 1..=sweeps {
             cuts.iter_mut().for_each(|cut| cut.rescale(&mut relaxation.shares));
@@ -71,25 +71,28 @@ impl Relaxation {
     }
 }
 
-fn cuts(layout: &Layout, cells: &[Cell]) -> Vec<Cut> {
+fn cuts(masks: &BoardMasks, cells: &[Cell]) -> Vec<Cut> {
     let cut = |is_exact, set_of: &dyn Fn(Cell) -> usize| {
         let set_of: Vec<u16> = cells.iter().map(|&cell| set_of(cell) as u16).collect();
         let sets = set_of.iter().max().map_or(0, |&last| usize::from(last) + 1);
         Cut { is_exact, set_of, exact_log: 0.0, scales: vec![1.0; sets] }
     };
-    let mut cuts = if layout.reach > 1 {
+    let diagonals = |period: usize| {
         vec![
-            cut(false, &|cell| cell.row + cell.column),
-            cut(false, &|cell| cell.row + layout.size - cell.column),
+            cut(false, &|cell| (cell.row + cell.column) % period),
+            cut(false, &|cell| (cell.row + masks.size - cell.column) % period),
         ]
-    } else {
-        let blocks = |(down, across)| {
-            cut(false, &|cell| (cell.row + down) / 2 * BLOCKS_ACROSS + (cell.column + across) / 2)
-        };
-        [(0usize, 0usize), (0, 1), (1, 0), (1, 1)].map(blocks).into()
+    };
+    let blocks = |(down, across)| {
+        cut(false, &|cell| (cell.row + down) / 2 * BLOCKS_ACROSS + (cell.column + across) / 2)
+    };
+    let mut cuts = match masks.geometry.diagonals {
+        Diagonals::Whole => diagonals(2 * masks.size),
+        Diagonals::Wrapping => diagonals(masks.size),
+        Diagonals::Touching => [(0usize, 0usize), (0, 1), (1, 0), (1, 1)].map(blocks).into(),
     };
     cuts.extend(
-        layout.families.iter().map(|&family| cut(true, &|cell| layout.groups_at(cell)[family as usize])),
+        masks.families.iter().map(|&family| cut(true, &|cell| masks.groups_at(cell)[family as usize])),
     );
     cuts
 }
@@ -131,15 +134,14 @@ mod tests {
     fn refutes_only_boards_without_a_solution() {
         let mut rng = fastrand::Rng::with_seed(2);
         let (mut refuted, mut solvable) = (0, 0);
-        for rule in [Rule::Linkedin, Rule::Classic].repeat(500) {
+        for rule in [Rule::Linkedin, Rule::Classic, Rule::Toroidal].repeat(400) {
             let size = rng.usize(4..=10);
             let mut board = Board::new(size, rule).unwrap();
             board.cells().filter(|_| rng.usize(..size) >= 3).for_each(|cell| board.block(cell).unwrap());
-            let layout = Layout::new(&board);
-            let partial = Partial::new(&board, &layout);
-            let survey = partial.survey(&layout);
-            if partial.unfilled_groups(layout.families).all(|group| survey.count(group) > 0) {
-                let is_refuted = Relaxation::new(&layout, &partial, 200).is_none();
+            let masks = BoardMasks::new(&board);
+            let partial = Partial::new(&board, &masks);
+            if partial.unfilled_groups(masks.families).all(|group| partial.open_in(&masks, group) > 0) {
+                let is_refuted = Relaxation::new(&masks, &partial, 200).is_none();
                 let is_solvable = solutions(&board, Order::Row, &Stop::new()).next().is_some();
                 assert!(!(is_refuted && is_solvable), "{}", board.to_text(&[]));
                 refuted += usize::from(is_refuted);

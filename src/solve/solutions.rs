@@ -1,7 +1,10 @@
 //! The solutions as a stream, and whether there is exactly one.
 
-use super::{Order, kings, queens};
-use crate::board::{Board, Cell, Rule};
+use super::Order;
+use super::kings::KingSearch;
+use super::queens::QueenSearch;
+use super::stars::StarSearch;
+use crate::board::{Board, Cell};
 use crate::logic::Obstruction;
 use crate::stop::Stop;
 
@@ -13,25 +16,27 @@ pub struct Stopped;
 /// The iterator of [`solutions`].
 #[derive(Debug)]
 pub struct Solutions {
-    search: Option<Search>,
+    search: Option<AnySearch>,
     stop: Stop,
 }
 
 #[derive(Debug)]
-enum Search {
-    Queens(Box<queens::Search>),
-    Kings(kings::Search),
+enum AnySearch {
+    Queens(Box<QueenSearch>),
+    Stars(Box<StarSearch>),
+    Kings(KingSearch),
 }
 
-/// Every solution once, in constant memory and in the same sequence on every run.
+/// Every solution once, in bounded memory and in the same sequence on every run.
 ///
 /// If `stop` ends the search, the last item is `Err(Stopped)`.
 pub fn solutions(board: &Board, order: Order, stop: &Stop) -> Solutions {
-    let search = match board.rule() {
-        Rule::Kings => Search::Kings(kings::Search::new(board)),
-        _ => Search::Queens(Box::new(queens::Search::new(board, order))),
+    let search = || match board.geometry().per_group {
+        None => AnySearch::Kings(KingSearch::new(board)),
+        Some(1) => AnySearch::Queens(Box::new(QueenSearch::new(board, order))),
+        Some(_) => AnySearch::Stars(Box::new(StarSearch::new(board, order))),
     };
-    Solutions { search: Some(search), stop: stop.clone() }
+    Solutions { search: board.obstruction_of_size().is_none().then(search), stop: stop.clone() }
 }
 
 impl Iterator for Solutions {
@@ -39,8 +44,9 @@ impl Iterator for Solutions {
 
     fn next(&mut self) -> Option<Self::Item> {
         let found = match self.search.as_mut()? {
-            Search::Queens(search) => search.next(&self.stop),
-            Search::Kings(search) => search.next(&self.stop),
+            AnySearch::Queens(search) => search.next(&self.stop),
+            AnySearch::Stars(search) => search.next(&self.stop),
+            AnySearch::Kings(search) => search.next(&self.stop),
         };
         if found.is_err() {
             self.search = None;

@@ -5,8 +5,7 @@ use std::collections::VecDeque;
 use super::Order;
 use super::plain::{self, Choice, Plain, Position};
 use crate::board::{Attack, Board, Cell, Group};
-use crate::logic::Obstruction;
-use crate::logic::cells_of;
+use crate::logic::{Obstruction, cell_count, cells_of};
 
 /// One event of a [`trace`]. `Placed` and `SteppedBack` nest like brackets, and so draw the tree.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,12 +21,12 @@ pub enum Step {
     },
     /// A cell is rejected because it is blocked.
     Blocked(Cell),
-    /// A cell is rejected because a piece attacks it.
+    /// A cell is rejected because a piece attacks it, or because its row, column or region has all its stars.
     #[non_exhaustive]
     Attacked {
         /// The cell that was tried.
         cell: Cell,
-        /// The earliest piece that attacks it.
+        /// The earliest piece that attacks it, or the earliest star of the full group.
         by: Cell,
         /// How it does.
         attack: Attack,
@@ -45,13 +44,19 @@ pub enum Step {
 impl Step {
     /// The event as a short sentence, for the board that was traced.
     pub fn describe(&self, board: &Board) -> String {
-        let piece = board.rule().piece();
+        let piece = board.piece();
         match self {
             Self::Focused { group, open: 1 } => format!("fill {}: 1 open cell", group.name(board)),
             Self::Focused { group, open } => format!("fill {}: {open} open cells", group.name(board)),
             Self::Blocked(cell) => format!("reject {cell}: blocked"),
             Self::Attacked { cell, by, attack: Attack::Touching } => {
                 format!("reject {cell}: touching the {piece} on {by}")
+            }
+            Self::Attacked { cell, by, attack: Attack::Knight } => {
+                format!("reject {cell}: a knight's move from the {piece} on {by}")
+            }
+            Self::Attacked { cell, attack, .. } if board.stars() > 1 => {
+                format!("reject {cell}: its {} has {} {piece}s already", attack.name(), board.stars())
             }
             Self::Attacked { cell, by, attack } => {
                 format!("reject {cell}: same {} as the {piece} on {by}", attack.name())
@@ -86,14 +91,14 @@ struct Frame {
 /// Every step of a backtracking search through all solutions. Each event takes little time, so the
 /// caller stops when it likes.
 ///
-/// The search makes no deduction that it does not tell. Every order starts with the counting argument;
-/// [`Order::Tightest`] repeats it after each placement.
+/// The search makes no deduction that it does not tell. Every order starts by looking for groups that lack
+/// room, such as three regions within two rows; [`Order::Tightest`] looks again after each placement.
 pub fn trace(board: &Board, order: Order) -> Trace {
     let plain = Plain::new(board, order);
     let start = plain.start();
     let mut trace =
         Trace { plain, pieces: board.given().to_vec(), frames: Vec::new(), events: VecDeque::new() };
-    match board.surplus() {
+    match board.obstruction_of_size() {
         Some(reason) => trace.events.push_back(Step::DeadEnd(reason)),
         None => trace.enter(start),
     }
@@ -113,16 +118,16 @@ impl Iterator for Trace {
 
 impl Trace {
     fn enter(&mut self, position: Position) {
-        let left = self.plain.board.size() - self.pieces.len();
+        let left = self.plain.board.pieces() - self.pieces.len();
         if left == 0 {
             return self.leave(Some(Step::Solved(plain::sorted(&self.pieces))));
         }
         let choice = self.plain.choice(&position);
-        let open = plain::count(&choice.open);
+        let open = cell_count(&choice.open);
         let mut dead_end = None;
         match choice.group {
             // Showing why each cell fails teaches more than saying that all do.
-            Some(group) if open == 0 => dead_end = Some(Obstruction::of_group(&self.plain.board, group)),
+            Some(group) if open == 0 => dead_end = self.plain.lack_of_room(&position, group),
             Some(_) if self.plain.is_fixed() && !self.frames.is_empty() => {}
             _ => {
                 if let Some(reason) = self.plain.obstruction(&position, left) {
@@ -152,15 +157,21 @@ impl Trace {
         let board = &self.plain.board;
         if board.is_blocked(cell) {
             self.events.push_back(Step::Blocked(cell));
-        } else if let Some((by, attack)) =
-            self.pieces.iter().find_map(|&by| Some((by, board.attack(by, cell)?)))
-        {
+        } else if let Some((by, attack)) = attacker(board, &self.pieces, cell) {
             self.events.push_back(Step::Attacked { cell, by, attack });
         } else {
-            let position = self.plain.after(frame.position, cell);
+            let position = self.plain.after(frame.position, &frame.choice, cell);
             self.events.push_back(Step::Placed(cell));
             self.pieces.push(cell);
             self.enter(position);
         }
     }
+}
+
+/// The earliest of `pieces` that keeps another off `cell`, and how.
+fn attacker(board: &Board, pieces: &[Cell], cell: Cell) -> Option<(Cell, Attack)> {
+    pieces.iter().find_map(|&by| Some((by, board.attack(by, cell)?))).or_else(|| {
+        let full = board.groups_at(cell).find(|group| group.tally(board, pieces) == board.stars())?;
+        Some((*pieces.iter().find(|&&by| full.holds(board, by))?, full.family.attack()))
+    })
 }

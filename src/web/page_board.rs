@@ -67,9 +67,6 @@ impl PageBoard {
 
     fn bare(&self) -> Answer<Board> {
         let board = Board::new(self.size, self.rule.parse()?)?;
-        if matches!(board.rule(), queens::Rule::Toroidal | queens::Rule::Super) {
-            return Err(Refusal::input("the page does not serve this rule yet"));
-        }
         self.check_shape().map(|()| board)
     }
 

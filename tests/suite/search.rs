@@ -18,7 +18,38 @@ fn problems(seed: u64, each: usize, largest: usize) -> Vec<Problem> {
         let with_regions = rule != Rule::Kings && rng.bool();
         Problem::random(&mut rng, size, rule, with_regions)
     };
-    RULES.repeat(each).into_iter().map(problem).collect()
+    let mut problems: Vec<Problem> = RULES.repeat(each).into_iter().map(problem).collect();
+    for (size, rule) in
+        [(largest, Rule::Toroidal), (5, Rule::Toroidal), (largest, Rule::Super)].repeat(each / 10)
+    {
+        problems.push(Problem::random(&mut rng, size, rule, false));
+    }
+    problems
+}
+
+/// Boards with a solution planted under the stricter rules and with two stars, and random marks that may spoil it.
+fn planted_problems(seed: u64, each: usize) -> Vec<Problem> {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let mut problems = Vec::new();
+    for empty in
+        [Problem::empty(7, Rule::Toroidal), Problem::empty(10, Rule::Super), Problem::empty_with_stars(9, 2)]
+    {
+        let solutions = all(&empty.board(), Order::Tightest);
+        for _ in 0..each {
+            let solution = &solutions[rng.usize(..solutions.len())];
+            let mut problem = empty.clone().planted(&mut rng, solution).varied(&mut rng, false);
+            problem.given.truncate(rng.usize(..2));
+            problem.given.extend(
+                problem
+                    .given
+                    .is_empty()
+                    .then_some(solution[3])
+                    .filter(|square| !problem.blocked.contains(square)),
+            );
+            problems.push(problem);
+        }
+    }
+    problems
 }
 
 fn squares(pieces: &[Cell]) -> Vec<Square> {
@@ -49,7 +80,9 @@ fn assert_several(board: &Board) {
 
 #[test]
 fn every_order_gives_the_oracles_solutions_once() {
-    for problem in problems(1, 100, 8).into_iter().chain([Problem::empty(5, Rule::Kings)]) {
+    let empty =
+        [Problem::empty(5, Rule::Kings), Problem::empty_with_stars(9, 2), Problem::empty_with_stars(7, 2)];
+    for problem in [problems(1, 100, 8), planted_problems(1, 8), empty.into()].concat() {
         let (board, expected) = (problem.board(), problem.solutions());
         assert_eq!(all(&board, Order::Row), expected, "{problem:?}");
         assert_eq!(sorted(all(&board, Order::Tightest)), expected, "{problem:?}");
@@ -78,6 +111,41 @@ fn restarts_neither_lose_nor_repeat_a_solution() {
         total += expected.len();
     }
     assert!(total > 2, "{total}");
+}
+
+/// Far more conflicts than lie between two restarts, and between two purges of the learnt clauses.
+#[test]
+fn stars_are_listed_once_each_through_restarts() {
+    let board = Problem::empty_with_stars(10, 2).board();
+    let mut found: Vec<_> = solutions(&board, Order::Tightest, &Stop::new()).map(Result::unwrap).collect();
+    assert!(found.iter().step_by(500).all(|stars| board.flaw(stars).is_none()));
+    found.sort_unstable();
+    assert!(found.is_sorted_by(|one, next| one < next));
+    assert_eq!(found.len(), 146_510);
+}
+
+#[test]
+fn large_boards_are_solved_under_every_rule() {
+    let stars =
+        [(16, 4), (25, 6), (32, 2), (32, 8)].map(|(size, stars)| Problem::empty_with_stars(size, stars));
+    for problem in
+        stars.into_iter().chain([Problem::empty(23, Rule::Toroidal), Problem::empty(32, Rule::Super)])
+    {
+        assert_several(&problem.board());
+    }
+    let Verdict::None(Some(reason)) = verdict(&Board::new(27, Rule::Toroidal).unwrap(), &patience()) else {
+        panic!()
+    };
+    assert!(reason.to_string().contains("multiple of 3 (Pólya"), "{reason}");
+}
+
+#[test]
+fn the_nearest_miss_has_all_its_stars() {
+    let mut board = Problem::empty_with_stars(8, 2).board();
+    [(0, 1), (0, 4)].into_iter().for_each(|(row, column)| board.block(Cell::new(row, column)).unwrap());
+    let found = nearest(&board, Duration::ZERO, &Stop::new());
+    assert_eq!((found.pieces.len(), found.solvable), (16, None));
+    assert!((1..=4).contains(&found.conflicts.len()), "{found:?}");
 }
 
 #[test]
@@ -163,8 +231,10 @@ fn a_stopped_search_says_so_and_ends() {
 
 #[test]
 fn a_trace_is_true_at_every_step() {
-    for (problem, order) in
-        problems(5, 60, 7).into_iter().flat_map(|problem| ORDERS.map(|order| (problem.clone(), order)))
+    for (problem, order) in [problems(5, 60, 7), planted_problems(5, 1)]
+        .concat()
+        .into_iter()
+        .flat_map(|problem| ORDERS.map(|order| (problem.clone(), order)))
     {
         let (board, expected) = (problem.board(), problem.solutions());
         let (mut placed, mut solved) = (Vec::new(), Vec::new());
@@ -174,10 +244,14 @@ fn a_trace_is_true_at_every_step() {
                 Step::Placed(cell) => placed.push(cell),
                 Step::SteppedBack(cell) => assert_eq!(placed.pop(), Some(cell)),
                 Step::Blocked(cell) => assert!(board.is_blocked(cell)),
-                Step::Attacked { cell, by, attack, .. } => {
+                Step::Attacked { cell, by, attack, .. } if problem.stars == 1 => {
                     assert!(pieces.contains(&by) && board.attack(by, cell) == Some(attack));
                 }
-                Step::DeadEnd(_) if problem.rule != Rule::Kings => {
+                Step::Attacked { cell, .. } => {
+                    assert!(!board.conflicts(&[&pieces[..], &[cell]].concat()).is_empty())
+                }
+                // Kings and stars go in reading order, so a dead end may hold solutions that were met before.
+                Step::DeadEnd(_) if problem.rule != Rule::Kings && problem.stars == 1 => {
                     let completes = |solution: &Vec<Square>| {
                         squares(&pieces).iter().all(|piece| solution.contains(piece))
                     };
@@ -196,10 +270,14 @@ fn a_trace_is_true_at_every_step() {
 
 #[test]
 fn the_last_level_holds_the_solutions() {
-    for problem in problems(6, 60, 7).into_iter().filter(|problem| problem.given.len() < problem.size) {
+    for problem in [problems(6, 60, 7), planted_problems(6, 1)]
+        .concat()
+        .into_iter()
+        .filter(|problem| problem.given.len() < problem.size)
+    {
         let (levels, expected) = (levels(&problem.board(), 3, &Stop::new()), problem.solutions());
         let last = levels.last().unwrap();
-        assert_eq!(levels.len(), problem.size - problem.given.len());
+        assert_eq!(levels.len(), problem.size * problem.stars - problem.given.len());
         assert_eq!((last.alive, last.complete), (expected.len() as u64, true), "{problem:?}");
         assert_eq!(last.first.len(), expected.len().min(3));
         assert!(last.first.iter().all(|pieces| expected.contains(&squares(pieces))));

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
 use queens::solve::{Nearest, Step};
-use queens::{Board, Cell, Flaw, MAX_SIZE, Rule};
+use queens::{Board, Cell, Flaw, MAX_SIZE};
 use serde_json::{Value, json};
 
 use crate::cli::console::plain;
@@ -66,8 +66,11 @@ impl<'a> Printer<'a> {
     pub fn solution(&mut self, pieces: &[Cell]) -> Outcome<()> {
         if self.style.json {
             let mut keys = json!({ "result": "solution", "cells": numbers(self.board, pieces) });
-            if self.board.rule() != Rule::Kings {
-                keys["columns"] = pieces.iter().map(|queen| queen.column + 1).collect();
+            let columns = |pieces: &[Cell]| pieces.iter().map(|piece| piece.column + 1).collect::<Value>();
+            match self.board.stars() {
+                _ if !self.board.rule().has_groups() => {}
+                1 => keys["columns"] = columns(pieces),
+                stars => keys["columns"] = pieces.chunks(stars).map(columns).collect(),
             }
             self.object(keys);
         } else {
@@ -164,7 +167,7 @@ impl<'a> Printer<'a> {
         {
             return push_line(&mut self.text, pieces.iter().map(|queen| queen.column + 1));
         }
-        // Only a miss has rows with no queen (`-`) or several (`2+5`).
+        // Stars and misses have rows with several pieces (`2+5`), and misses rows with none (`-`).
         let entry = |row| {
             let queens = pieces.iter().filter(|queen| queen.row == row);
             let columns: Vec<String> = queens.map(|queen| (queen.column + 1).to_string()).collect();

@@ -1,0 +1,133 @@
+//! Steps in the words of a player.
+
+use crate::board::{Board, Cell};
+use crate::logic::{
+    Argument, CellSet, Deduction, Groups, Partial, Phrases, Refutation, cell_count, cells_of, listed,
+};
+
+/// More cells than this are counted, not listed.
+const MOST_LISTED: usize = 8;
+
+/// A name for each region, if all have one and no two the same.
+pub fn colour_names(_board: &Board) -> Vec<String> {
+    Vec::new()
+}
+
+pub fn deduced(phrases: &Phrases, partial: &Partial, deduction: &Deduction) -> String {
+    let (piece, cells) = (phrases.board.piece(), written(&deduction.cells));
+    let (them, they) = if cell_count(&deduction.cells) == 1 { ("it", "is") } else { ("them", "are") };
+    capitalised(match deduction.argument {
+        Argument::Forced(groups) if partial.missing(groups) == 1 => {
+            let last = if phrases.masks.per_group > 1 { "last " } else { "" };
+            format!(
+                "{} has only one open cell, so its {last}{piece} goes on {cells}.",
+                phrases.groups(groups)
+            )
+        }
+        Argument::Forced(groups) if partial.missing(groups) == cell_count(&deduction.cells) => {
+            format!("{}, and they fit only on {cells}.", needing(phrases, partial, groups))
+        }
+        Argument::Forced(groups) => {
+            let pieces = if them == "it" { format!("a {piece}") } else { format!("{piece}s") };
+            format!(
+                "{}, and every way to fit them in has {pieces} on {cells}.",
+                needing(phrases, partial, groups)
+            )
+        }
+        Argument::Shadow(groups) => {
+            let place = if them == "it" { cells } else { format!("any of {cells}") };
+            let (names, missing) = (phrases.groups(groups), phrases.missing(partial, groups));
+            match partial.missing(groups) {
+                1 => format!("a {piece} on {place} would leave {names} no open cell, so rule {them} out."),
+                _ => format!(
+                    "a {piece} on {place} would leave {names} no room for {missing}, so rule {them} out."
+                ),
+            }
+        }
+        Argument::Set { crowd, room } => {
+            let (lying, names) = (phrases.lying_within(partial, crowd, room), phrases.groups(room));
+            let claim = match (partial.missing(crowd), crowd.count()) {
+                (1, _) => format!("its {piece} will fill {names}"),
+                (count, 1) => format!("its {count} {piece}s will fill {names}"),
+                (count, _) if room.count() == 1 => format!("their {count} {piece}s will fill {names}"),
+                (count, _) => format!("their {count} {piece}s will fill those {}s", room.family.name()),
+            };
+            format!("{lying}. {}, so {cells} {they} ruled out.", capitalised(claim))
+        }
+    })
+}
+
+pub fn revealed(board: &Board, cell: Cell) -> String {
+    format!("No technique helps here. The solution has a {} on ({cell}).", board.piece())
+}
+
+/// `all` are the pieces on the board, and `pieces` and `crosses` the marks at fault. Unless `is_sure`, there
+/// is no one solution to compare them with, and they only break a rule.
+pub fn mistake(board: &Board, all: &[Cell], pieces: &[Cell], crosses: &[Cell], is_sure: bool) -> String {
+    let piece = board.piece();
+    let marks = |cells: &[Cell], one: &str, many: &str| {
+        let names = listed(cells.iter().map(|cell| format!("({cell})")));
+        (!cells.is_empty()).then(|| format!("the {} on {names}", if cells.len() == 1 { one } else { many }))
+    };
+    let named = [marks(pieces, piece, &format!("{piece}s")), marks(crosses, "cross", "crosses")];
+    let named = named.into_iter().flatten().collect::<Vec<_>>().join(" and ");
+    let verdict = match (is_sure, pieces.len() + crosses.len()) {
+        (true, 1) => "is wrong",
+        (true, _) => "are wrong",
+        (false, 1) => "breaks a rule",
+        (false, _) => "break a rule",
+    };
+    let why = board.conflicts(all).first().map(|conflict| {
+        format!(" The {piece}s on ({}) and ({}) {}.", conflict.cells[0], conflict.cells[1], conflict.attack)
+    });
+    capitalised(format!("{named} {verdict}.{}", why.unwrap_or_default()))
+}
+
+/// `Try a queen on (3,4). Then region B must take (5,6). Now row 7 has no open cell, so rule out (3,4).`
+pub fn refuted(phrases: &Phrases, cell: Cell, refutation: &Refutation) -> String {
+    let link = |(partial, deduction): &(Partial, Deduction)| {
+        let cells = written(&deduction.cells);
+        match deduction.argument {
+            Argument::Forced(groups) => format!("{} must take {cells}", phrases.groups(groups)),
+            Argument::Shadow(groups) => {
+                format!("rule out {cells} to leave room for {}", phrases.groups(groups))
+            }
+            Argument::Set { crowd, room } => {
+                let [crowd, room] = [crowd, room].map(|groups| phrases.groups(unfilled(partial, groups)));
+                format!("{crowd} must fill {room}, which rules out {cells}")
+            }
+        }
+    };
+    let chain: String = refutation.chain.iter().map(|step| format!("Then {}. ", link(step))).collect();
+    let shortage = phrases.shortage(&refutation.end, refutation.shortage);
+    let too_few = refutation.shortage.room.is_some() && phrases.masks.per_group == 1;
+    let remark = if too_few { ": too little room" } else { "" };
+    let (piece, now) = (phrases.board.piece(), if chain.is_empty() { "Then" } else { "Now" });
+    format!("Try a {piece} on ({cell}). {chain}{now} {shortage}{remark}, so rule out ({cell}).")
+}
+
+fn unfilled(partial: &Partial, groups: Groups) -> Groups {
+    Groups { members: groups.members & partial.unfilled(groups.family).members, ..groups }
+}
+
+/// `region A needs 2 stars`, `rows 3 and 4 need 3 more stars`.
+fn needing(phrases: &Phrases, partial: &Partial, groups: Groups) -> String {
+    let need = if groups.count() == 1 { "needs" } else { "need" };
+    format!("{} {need} {}", phrases.groups(groups), phrases.missing(partial, groups))
+}
+
+/// `(1,2) and (3,4)`. The brackets keep a list of cells legible.
+fn written(cells: &CellSet) -> String {
+    let names = cells_of(cells).map(|cell| format!("({cell})"));
+    match cell_count(cells) {
+        ..=MOST_LISTED => listed(names),
+        count => listed(names.take(3).chain([format!("{} more cells", count - 3)])),
+    }
+}
+
+fn capitalised(mut text: String) -> String {
+    if let Some(first) = text.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    text
+}
