@@ -16,7 +16,8 @@
 //! | --- | --- |
 //! | state a problem | [`Board`], or [`read_boards`] for a file in any form |
 //! | count its solutions | [`Counter`], with [`Options`] for the method, the [`devices`] and a journal |
-//! | list them, or tell whether there is just one | [`solve`] |
+//! | list them, tell whether there is just one, or get hints and a grade | [`solve`] |
+//! | make new boards, or repair a loose one | [`generate`] |
 //! | write a model for a SAT solver, a model checker or an annealer | [`export`] |
 //! | draw a board | [`picture`] |
 //!
@@ -41,6 +42,7 @@ mod stop;
 mod sweep;
 
 pub mod export;
+pub mod generate;
 pub mod picture;
 pub mod solve;
 

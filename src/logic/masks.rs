@@ -1,5 +1,7 @@
 //! A board's groups and attacks, as sets of cells.
 
+use std::sync::Arc;
+
 use super::cells::{CellSet, NO_CELLS, common, joined};
 use crate::bits;
 use crate::board::{Board, Cell, Family, Geometry, Group, MAX_SIZE};
@@ -40,7 +42,7 @@ pub struct BoardMasks {
     region_of: [[u8; MAX_SIZE]; MAX_SIZE],
     regions: Vec<CellSet>,
     /// For each cell, itself and those that the geometry lets a piece there attack.
-    attacks: Vec<CellSet>,
+    attacks: Arc<[CellSet]>,
 }
 
 impl BoardMasks {
@@ -74,6 +76,17 @@ impl BoardMasks {
     #[inline]
     pub fn region(&self, cell: Cell) -> usize {
         self.region_of[cell.row][cell.column].into()
+    }
+
+    pub fn region_cells(&self, region: usize) -> &CellSet {
+        &self.regions[region]
+    }
+
+    /// Moves `cell` to another region.
+    pub fn recolour(&mut self, cell: Cell, region: usize) {
+        let old = std::mem::replace(&mut self.region_of[cell.row][cell.column], region as u8);
+        self.regions[usize::from(old)][cell.row] &= !(1 << cell.column);
+        self.regions[region][cell.row] |= 1 << cell.column;
     }
 
     /// `piece`'s own cell, those that it attacks whatever their groups, and some bits off the board.
@@ -124,7 +137,7 @@ impl BoardMasks {
 
 /// An attack depends only on how many rows and columns lie between two cells, so the attacks of the corner
 /// give those of every cell.
-fn attacks_by_cell(board: &Board) -> Vec<CellSet> {
+fn attacks_by_cell(board: &Board) -> Arc<[CellSet]> {
     let (size, geometry, corner) = (board.size(), board.geometry(), Cell::new(0, 0));
     let is_attacked = |&cell: &Cell| cell == corner || geometry.attack(size, corner, cell).is_some();
     let rightwards = super::set_of(board.cells().filter(is_attacked));

@@ -14,7 +14,9 @@ mod technique;
 pub use obstruction::Obstruction;
 pub use technique::{Grade, Technique};
 
-pub(crate) use cells::{CellSet, NO_CELLS, cell_count, cells_of, has_cell, set_of, without};
+pub(crate) use cells::{
+    CellSet, NO_CELLS, cell_count, cells_of, common, has_cell, is_empty, joined, set_of, without,
+};
 pub(crate) use deduce::{Argument, Deduction};
 pub(crate) use masks::{BoardMasks, Groups};
 pub(crate) use matching::Shortage;

@@ -63,6 +63,10 @@ impl Grade {
     pub fn name(self) -> &'static str {
         ["easy", "medium", "hard", "expert", "search"][self as usize]
     }
+
+    pub(crate) fn technique(self) -> Technique {
+        Technique::ALL[self as usize]
+    }
 }
 
 impl fmt::Display for Grade {
