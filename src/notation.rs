@@ -1,6 +1,6 @@
 //! What the command line and the page write alike. It is part of the binary, not of the library.
 
-use queens::solve::{Step, Verdict};
+use queens::solve::{Hint, Step, Verdict};
 use queens::{Board, Cell, Conflict, Count, Distinct, Obstruction, Report, Shard};
 use serde_json::{Value, json};
 
@@ -53,6 +53,22 @@ pub fn decimals(counts: &[Count]) -> Value {
 /// A board that could not be read or counted.
 pub fn failure_keys(name: &str, message: &str) -> Value {
     json!({ "name": name, "error": message })
+}
+
+pub fn hint_keys(hint: &Hint) -> Value {
+    let board = &hint.position;
+    json!({
+        "technique": hint.technique.name(),
+        "text": hint.text,
+        "place": numbers(board, &hint.place),
+        "rule_out": numbers(board, &hint.rule_out),
+        "cells": numbers(board, &hint.reason),
+        "groups": hint.groups.iter().map(|group| group.name(board)).collect::<Value>(),
+    })
+}
+
+pub fn mistake_keys(board: &Board, text: &str, cells: &[Cell]) -> Value {
+    json!({ "technique": "mistake", "text": text, "place": [], "rule_out": [], "cells": numbers(board, cells) })
 }
 
 pub fn verdict_word(verdict: &Verdict) -> &'static str {

@@ -1,11 +1,16 @@
 //! `queens check`: is the solution unique, and is the claimed one right?
 
+mod declared;
 mod finding;
+mod grading;
 mod model;
 
+use std::collections::HashMap;
 use std::io;
 
 use clap::Args;
+use queens::Stop;
+use queens::generate::Pattern;
 use serde_json::json;
 
 use super::console::{Console, plain};
@@ -13,17 +18,20 @@ use super::drawing::Ink;
 use super::problem::{Problem, ProblemArgs, TimeLimit};
 use super::status::{Failure, Outcome};
 use super::{batch, signals, wording};
-use finding::Finding;
+use declared::Declared;
+pub use finding::Finding;
+use grading::Grading;
 
 /// The verdicts, in the order of the summary.
-const WORDS: [&str; 6] = ["unique", "several", "none", "wrong", "unknown", "error"];
+const WORDS: [&str; 8] = ["unique", "declared", "several", "none", "wrong", "duplicate", "unknown", "error"];
 
 const EXAMPLES: &str = "\
 Each board gets a line: its name, a tab, and unique, none, several, wrong, unknown or error.
-Exit status: 0 all unique, 1 none or wrong, 2 bad input, 3 several, 4 time ran out.
+Exit status: 0 all unique or declared, 1 none, wrong or duplicate, 2 bad input, 3 several, 4 time ran out.
 
 Examples:
-  queens check levels/
+  queens check levels/ --grade
+  queens check levels/ --declared --duplicates --exclude 'template*'
   queens check draft.txt --queen 1,4 --time-limit 5s
   queens export level.txt --to cnf | clasp | queens check level.txt --model -";
 
@@ -35,6 +43,15 @@ pub struct CheckArgs {
     /// Judge the placement in FILE (or -): a SAT solver's v lines, or a 0/1 matrix
     #[arg(long, value_name = "FILE")]
     model: Option<String>,
+    /// Add a tab and the grade: easy, medium, hard, expert or search, or - unless the board is unique
+    #[arg(long)]
+    grade: bool,
+    /// Where a file states a board's number of solutions, the verdict is declared if that is right, else wrong
+    #[arg(long)]
+    declared: bool,
+    /// Call a board a duplicate if it equals an earlier one up to turning, mirroring and relabelling
+    #[arg(long)]
+    duplicates: bool,
     #[command(flatten)]
     time: TimeLimit,
     /// Print one JSON object a line
@@ -50,12 +67,14 @@ impl CheckArgs {
         };
         wording::announce(console, &self.problem, &problems, "search");
         let stop = signals::stop_on_signal();
-        let work = |problem: &Problem| {
-            let board = problem.board.as_ref().map_err(Failure::clone)?;
-            Ok(Finding::new(board, problem.claimed.as_deref(), &self.time.start(&stop)))
-        };
-        let mut words = Vec::new();
-        let status = batch::in_order(&problems, &stop, work, |problem, finding: Outcome<Finding>| {
+        let work = |problem: &Problem| self.examine(problem, &self.time.start(&stop));
+        let (mut words, mut seen) = (Vec::new(), HashMap::new());
+        let status = batch::in_order(&problems, &stop, work, |problem, mut finding: Outcome<Finding>| {
+            if let (true, Ok(board), Ok(finding)) = (self.duplicates, &problem.board, &mut finding) {
+                let pattern = Pattern::of(board);
+                finding.duplicate_of = seen.get(&pattern).cloned();
+                seen.entry(pattern).or_insert_with(|| problem.place());
+            }
             words.push(finding.as_ref().map_or("error", Finding::word));
             self.report(console, problem, finding, problems.len() == 1)
         })?;
@@ -63,6 +82,30 @@ impl CheckArgs {
             console.note(summary(&words));
         }
         Ok(status)
+    }
+
+    fn examine(&self, problem: &Problem, stop: &Stop) -> Outcome<Finding> {
+        let board = problem.board.as_ref().map_err(Failure::clone)?;
+        let named = |cause: &str| format!("{}: {cause}", problem.place());
+        if self.grade && !board.rule().has_groups() {
+            return Err(Failure::input(named("kings have no grade, since no technique applies to them")));
+        }
+        let mut finding = Finding::new(board, problem.claimed.as_deref(), stop);
+        if let Some(stated) = problem.declared.filter(|_| self.declared && !finding.has_wrong_claim()) {
+            let declared = Declared::new(board, stated, stop);
+            finding.declared =
+                Some(declared.map_err(|failure| Failure { message: named(&failure.message), ..failure })?);
+        }
+        let grading = || if finding.is_unique() { Grading::new(board, self.json, stop) } else { Ok(None) };
+        finding.grading = self.grade.then(grading);
+        Ok(finding)
+    }
+
+    /// The board's name, its verdict and, if that was asked for, its grade.
+    fn line(&self, name: &str, finding: Option<&Finding>) -> String {
+        let line = format!("{}\t{}", plain(name), finding.map_or("error", Finding::word));
+        let grade = finding.and_then(Finding::grade).map_or("-", |grading| grading.grade.name());
+        if self.grade { format!("{line}\t{grade}") } else { line }
     }
 
     /// The one board, with the model for its claimed solution.
@@ -102,14 +145,14 @@ impl CheckArgs {
                 match self.json {
                     true => console
                         .print(json!({ "name": name, "verdict": "error", "error": failure.message }))?,
-                    false => console.print(format_args!("{}\terror", plain(name)))?,
+                    false => console.print(self.line(name, None))?,
                 }
                 return Ok(console.fail(failure));
             }
         };
         match self.json {
             true => console.print(wording::object(name, board, finding.json(board)))?,
-            false => console.print(format_args!("{}\t{}", plain(name), finding.word()))?,
+            false => console.print(self.line(name, Some(finding)))?,
         }
         if let Some(reason) = finding.reason() {
             console.note(format_args!("{}: {reason}", problem.place()));

@@ -31,9 +31,7 @@ impl ConvertArgs {
     pub fn run(self, console: &Console) -> Outcome {
         let problems = self.problem.load();
         self.writing.check()?;
-        // Tables always have a place for the name; elsewhere a lone board needs none.
-        let needs_names =
-            problems.len() > 1 || matches!(self.writing.form(), OutputForm::Json | OutputForm::Csv);
+        let needs_names = problems.len() > 1 || self.writing.has_names();
         let (mut boards, mut status) = (Vec::new(), Status::Done);
         for problem in problems {
             problem.notes_without_claim().for_each(|note| console.note(note));

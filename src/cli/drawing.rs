@@ -71,7 +71,6 @@ impl Ink {
     }
 
     /// One step towards the solution, and then a line that explains the signs.
-    #[allow(dead_code)] // Until `hint` draws with it.
     pub fn draw_step(self, board: &Board, reason: &[Cell], place: &[Cell], rule_out: &[Cell]) -> Vec<String> {
         let (names, piece) = (board.region_marks(), self.piece(board));
         let mut lines =

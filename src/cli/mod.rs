@@ -12,12 +12,15 @@ mod drawing;
 mod estimate;
 mod export;
 mod files;
+mod generate;
+mod hint;
 mod journals;
 mod manual;
 mod merge;
 mod narrator;
 mod picture;
 mod problem;
+mod repair;
 #[cfg(feature = "web")]
 mod serve;
 mod signals;
@@ -55,6 +58,12 @@ enum Command {
     Solve(solve::SolveArgs),
     /// Say whether each board has one solution, none or several, and judge claimed ones
     Check(check::CheckArgs),
+    /// Give a player the next step, in words and drawn
+    Hint(hint::HintArgs),
+    /// Make new boards with one solution, of a chosen grade
+    Generate(generate::GenerateArgs),
+    /// Recolour a few cells so that a board has one solution
+    Repair(repair::RepairArgs),
     /// Write boards as text, JSON, CSV, a puzz.link address, a picture or a sheet to print
     Convert(convert::ConvertArgs),
     /// List the devices that can count
@@ -94,6 +103,9 @@ impl Command {
             Self::Man(args) => args.run(Cli::command()),
             Self::Solve(args) => args.run(console),
             Self::Check(args) => args.run(console),
+            Self::Hint(args) => args.run(console),
+            Self::Generate(args) => args.run(console),
+            Self::Repair(args) => args.run(console),
             Self::Convert(args) => args.run(console),
             Self::Export(args) => args.run(console),
             #[cfg(feature = "web")]

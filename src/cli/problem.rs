@@ -53,12 +53,12 @@ pub struct Problem {
     file: Option<String>,
     pub board: Outcome<Board>,
     pub claimed: Option<Vec<Cell>>,
+    /// The number of solutions that the file states.
+    pub declared: Option<u64>,
     pub notes: Vec<String>,
     /// With [`ProblemArgs::marks_apart`], the file's pieces and those of `--queen`, even if they attack each other.
-    #[allow(dead_code)] // Until `hint` reads it.
     pub pieces: Vec<Cell>,
     /// With [`ProblemArgs::marks_apart`], the file's blocked cells and those of `--block`.
-    #[allow(dead_code)] // Until `hint` reads it.
     pub crosses: Vec<Cell>,
 }
 
@@ -152,13 +152,18 @@ impl ProblemArgs {
 
     /// Those of the entries that are selected.
     fn problems(&self, source: &Path, mut entries: Vec<Entry>) -> Vec<Problem> {
-        let problem = |Entry { name, board, claimed, notes, pieces, crosses, .. }| {
+        let problem = |Entry { name, board, claimed, declared, notes, pieces, crosses, .. }| {
             let named = |error| Failure::input(format!("{name}: {error}"));
             let board = board.map_err(Failure::from).and_then(|board| self.marked(board).map_err(named));
             let file =
                 Some(source.to_string_lossy()).filter(|file| file != "-" && !name.starts_with(&**file));
-            let problem =
-                Problem { file: file.map(String::from), claimed, notes, ..Problem::bare(&name, board) };
+            let problem = Problem {
+                file: file.map(String::from),
+                claimed,
+                declared,
+                notes,
+                ..Problem::bare(&name, board)
+            };
             self.with_marks(problem, pieces, crosses)
         };
         entries.retain(|entry| self.selection.keeps(&entry.name, source));
@@ -220,8 +225,8 @@ impl Problem {
     }
 
     fn bare(name: &str, board: Outcome<Board>) -> Self {
-        let (file, claimed, notes, pieces, crosses) = Default::default();
-        Self { name: name.to_owned(), file, board, claimed, notes, pieces, crosses }
+        let (file, claimed, declared, notes, pieces, crosses) = Default::default();
+        Self { name: name.to_owned(), file, board, claimed, declared, notes, pieces, crosses }
     }
 
     /// An argument has no lines; and one that is no board may have been meant as a file.

@@ -70,12 +70,14 @@ struct Ending {
 
 impl SolveArgs {
     pub fn run(self, console: &Console) -> Outcome {
-        if self.format == Format::Columns && self.problem.rule.is_some_and(|rule| !rule.has_groups()) {
+        let problems = self.problem.load();
+        let is_of_kings =
+            |problem: &Problem| problem.board.as_ref().is_ok_and(|board| !board.rule().has_groups());
+        if self.format == Format::Columns && problems.iter().any(is_of_kings) {
             return Err(Failure::input(
                 "kings have no --format columns, since a row may hold several; try cells",
             ));
         }
-        let problems = self.problem.load();
         if self.picture.is_some() && problems.len() > 1 {
             return Err(Failure::input(format!("--picture takes one board, not {}", problems.len())));
         }

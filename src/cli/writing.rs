@@ -51,19 +51,35 @@ impl WritingArgs {
         }
     }
 
+    /// Refuses more boards than the form takes.
+    pub fn check_number(&self, boards: usize) -> Outcome<()> {
+        if matches!(self.form(), OutputForm::Svg | OutputForm::Png) && boards > MOST_BOARDS_A_SHEET {
+            return Err(Failure::input(format!(
+                "a sheet holds at most {MOST_BOARDS_A_SHEET} boards, not {boards}"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Tables always have a place for the name; elsewhere a lone board needs none.
+    pub fn has_names(&self) -> bool {
+        matches!(self.form(), OutputForm::Json | OutputForm::Csv)
+    }
+
     /// Writes the boards under their titles. With no board it leaves the output as it is.
     pub fn write(&self, boards: &[Board], console: &Console) -> Outcome<()> {
         if boards.is_empty() {
             return Ok(());
         }
+        self.check_number(boards.len())?;
         let text = |form| write_boards(boards, form).map(String::into_bytes);
         let bytes = match self.form() {
             OutputForm::Text => text(TextForm::Text)?,
             OutputForm::Json => text(TextForm::Json)?,
             OutputForm::Csv => text(TextForm::Csv)?,
             OutputForm::Puzzlink => text(TextForm::Puzzlink)?,
-            OutputForm::Svg => picture(boards)?.svg().into(),
-            OutputForm::Png => picture(boards)?.png()?,
+            OutputForm::Svg => picture(boards).svg().into(),
+            OutputForm::Png => picture(boards).png()?,
         };
         match self.path() {
             Some(path) => console::save(path, bytes),
@@ -76,13 +92,9 @@ impl WritingArgs {
     }
 }
 
-fn picture(boards: &[Board]) -> Outcome<Picture> {
+fn picture(boards: &[Board]) -> Picture {
     match boards {
-        [board] => Ok(Picture::board(board, &[], &[])),
-        _ if boards.len() <= MOST_BOARDS_A_SHEET => Ok(Picture::sheet(boards)),
-        _ => Err(Failure::input(format!(
-            "a sheet holds at most {MOST_BOARDS_A_SHEET} boards, not {}",
-            boards.len()
-        ))),
+        [board] => Picture::board(board, &[], &[]),
+        _ => Picture::sheet(boards),
     }
 }

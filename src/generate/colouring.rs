@@ -28,6 +28,7 @@ impl<'a> Colouring<'a> {
         let mut board = Board::with_regions(&grid, original.rule()).ok()?;
         board.set_stars(original.stars()).ok()?;
         (board.blocked, board.title) = (original.blocked, original.title.clone());
+        board.take_colours_of(original);
         original.given().iter().try_for_each(|&cell| board.give(cell)).ok()?;
         Some(board)
     }

@@ -68,7 +68,7 @@ impl Obstruction {
         partial: &Partial,
         shortage: Shortage,
     ) -> Self {
-        Self(Phrases { board, masks, colours: &[] }.shortage(partial, shortage))
+        Self(Phrases { board, masks, by_colour: false }.shortage(partial, shortage))
     }
 
     /// Exact: `None` means that `wanted` kings fit on `open`.

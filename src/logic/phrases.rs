@@ -8,8 +8,8 @@ use crate::board::{Board, Family, Group};
 pub struct Phrases<'a> {
     pub board: &'a Board,
     pub masks: &'a BoardMasks,
-    /// A name for each region, or none where regions go by their labels.
-    pub colours: &'a [String],
+    /// Whether regions go by their colours, where those have names, or always by their labels.
+    pub by_colour: bool,
 }
 
 impl Phrases<'_> {
@@ -17,9 +17,12 @@ impl Phrases<'_> {
     pub fn groups(&self, groups: Groups) -> String {
         let (name, plural) = (groups.family.name(), if groups.count() == 1 { "" } else { "s" });
         let mut members: Vec<Group> = groups.each().collect();
-        if groups.family == Family::Region && !self.colours.is_empty() {
-            let colours = members.iter().map(|region| self.colours[region.index].clone());
-            return format!("the {} {name}{plural}", listed(colours));
+        if self.by_colour
+            && groups.family == Family::Region
+            && let Some(colours) =
+                members.iter().map(|region| self.board.colour_name(region.index)).collect::<Option<Vec<_>>>()
+        {
+            return format!("the {} {name}{plural}", listed(colours.into_iter()));
         }
         let label = |group: &Group| group.label(self.board);
         // Shorter labels first, so that numbers sort as numbers.

@@ -7,9 +7,11 @@ mod bench;
 mod check;
 mod convert;
 mod counting;
+mod designing;
 #[cfg(unix)]
 mod docs;
 mod export;
+mod hints;
 mod journals;
 mod naming;
 mod picture;

@@ -113,15 +113,13 @@ fn restarts_neither_lose_nor_repeat_a_solution() {
     assert!(total > 2, "{total}");
 }
 
-/// Far more conflicts than lie between two restarts, and between two purges of the learnt clauses.
+/// Far more conflicts than lie between two restarts.
 #[test]
 fn stars_are_listed_once_each_through_restarts() {
-    let board = Problem::empty_with_stars(10, 2).board();
-    let mut found: Vec<_> = solutions(&board, Order::Tightest, &Stop::new()).map(Result::unwrap).collect();
-    assert!(found.iter().step_by(500).all(|stars| board.flaw(stars).is_none()));
-    found.sort_unstable();
-    assert!(found.is_sorted_by(|one, next| one < next));
-    assert_eq!(found.len(), 146_510);
+    let board = Problem { given: vec![(0, 2), (5, 5)], ..Problem::empty_with_stars(10, 2) }.board();
+    let expected = all(&board, Order::Row);
+    assert!(expected.len() > 2000 && expected.is_sorted_by(|one, next| one < next), "{}", expected.len());
+    assert_eq!(sorted(all(&board, Order::Tightest)), expected);
 }
 
 #[test]

@@ -1,9 +1,11 @@
 //! What `check` found out about one board, in words, JSON and drawings.
 
-use queens::solve::{self, Verdict};
+use queens::solve::{self, Stopped, Verdict};
 use queens::{Board, Cell, Flaw, Stop};
 use serde_json::{Value, json};
 
+use super::declared::Declared;
+use super::grading::Grading;
 use crate::cli::drawing::Ink;
 use crate::cli::status::Status;
 use crate::notation::{numbers, verdict_word, why_none};
@@ -15,20 +17,73 @@ pub struct Finding {
     claimed: Option<Vec<Cell>>,
     /// A wrong claim spares the search.
     verdict: Result<Verdict, Flaw>,
+    pub declared: Option<Declared>,
+    /// The place of an earlier board that is the same puzzle.
+    pub duplicate_of: Option<String>,
+    /// Only if it was asked for.
+    pub grading: Option<Result<Option<Grading>, Stopped>>,
 }
 
 impl Finding {
     pub fn new(board: &Board, claimed: Option<&[Cell]>, stop: &Stop) -> Self {
         let flaw = claimed.and_then(|pieces| board.flaw(pieces));
         let verdict = flaw.map_or_else(|| Ok(solve::verdict(board, stop)), Err);
-        Self { claimed: claimed.map(<[Cell]>::to_vec), verdict }
+        Self {
+            claimed: claimed.map(<[Cell]>::to_vec),
+            verdict,
+            declared: None,
+            duplicate_of: None,
+            grading: None,
+        }
+    }
+
+    pub fn of_verdict(verdict: Verdict) -> Self {
+        Self { claimed: None, verdict: Ok(verdict), declared: None, duplicate_of: None, grading: None }
+    }
+
+    pub fn has_wrong_claim(&self) -> bool {
+        self.verdict.is_err()
+    }
+
+    pub fn is_unique(&self) -> bool {
+        matches!(self.verdict, Ok(Verdict::Unique(_)))
     }
 
     pub fn word(&self) -> &'static str {
-        self.verdict.as_ref().map_or("wrong", verdict_word)
+        let word = match &self.declared {
+            Some(declared) => declared.verdict().0,
+            None => self.verdict.as_ref().map_or("wrong", verdict_word),
+        };
+        if self.duplicate_of.is_some() && word != "wrong" { "duplicate" } else { word }
+    }
+
+    pub fn grade(&self) -> Option<&Grading> {
+        self.grading.as_ref()?.as_ref().ok()?.as_ref()
     }
 
     pub fn status(&self) -> Status {
+        let own =
+            self.declared.as_ref().map_or_else(|| self.status_of_search(), |declared| declared.verdict().1);
+        match (&self.grading, &self.duplicate_of) {
+            (Some(Err(Stopped)), _) => Status::Unfinished,
+            (_, Some(_)) => own.max(Status::NoSolution),
+            _ => own,
+        }
+    }
+
+    /// Nothing where all is well.
+    pub fn reason(&self) -> Option<String> {
+        let own = self.declared.as_ref().map_or_else(|| self.reason_of_search(), Declared::reason);
+        let copy = |earlier| format!("it is {earlier} again, up to turning, mirroring and relabelling");
+        let ungraded =
+            matches!(self.grading, Some(Err(Stopped))).then(|| "the grading was stopped".to_owned());
+        [own, self.duplicate_of.as_ref().map(copy), ungraded]
+            .into_iter()
+            .flatten()
+            .reduce(|all, next| all + "; " + &next)
+    }
+
+    fn status_of_search(&self) -> Status {
         match self.verdict {
             Ok(Verdict::Unique(_)) => Status::Done,
             Ok(Verdict::Several(_)) => Status::Several,
@@ -37,8 +92,7 @@ impl Finding {
         }
     }
 
-    /// Nothing where all is well.
-    pub fn reason(&self) -> Option<String> {
+    fn reason_of_search(&self) -> Option<String> {
         let reason = match &self.verdict {
             Err(flaw) => return Some(format!("the claimed solution is wrong: {flaw}")),
             Ok(Verdict::Unique(_)) => return None,
@@ -61,6 +115,17 @@ impl Finding {
         let mut keys = json!({ "verdict": self.word(), "reason": self.reason() });
         if let Some(claimed) = &self.claimed {
             keys["claimed"] = numbers(board, claimed).into();
+        }
+        if let Some(declared) = &self.declared {
+            keys["declared"] = declared.stated.to_string().into();
+            keys["count"] = declared.count().map(ToString::to_string).into();
+        }
+        if let Some(earlier) = &self.duplicate_of {
+            keys["duplicate_of"] = earlier.as_str().into();
+        }
+        if self.grading.is_some() {
+            keys["grade"] = self.grade().map(|grading| grading.grade.name()).into();
+            keys["steps"] = self.grade().map(|grading| grading.steps.clone()).into();
         }
         let solutions = match &self.verdict {
             Err(flaw) => {

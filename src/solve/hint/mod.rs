@@ -51,7 +51,6 @@ pub struct Hints {
     /// With the marks so far.
     board: Board,
     masks: BoardMasks,
-    colours: Vec<String>,
     partial: Partial,
     solution: Vec<Cell>,
     /// `None` once it has ended the steps.
@@ -130,20 +129,13 @@ impl Hints {
     fn new(board: Board, solution: Vec<Cell>, stop: &Stop) -> Self {
         let masks = BoardMasks::new(&board);
         let partial = Partial::new(&board, &masks);
-        Self {
-            colours: telling::colour_names(&board),
-            board,
-            masks,
-            partial,
-            solution,
-            stop: Some(stop.clone()),
-        }
+        Self { board, masks, partial, solution, stop: Some(stop.clone()) }
     }
 
     /// The next step, and the position after it. `None` if it is stopped.
     fn step(&self, stop: &Stop) -> Option<(Hint, Partial)> {
         let (masks, before, mut after) = (&self.masks, &self.partial, self.partial);
-        let phrases = &Phrases { board: &self.board, masks, colours: &self.colours };
+        let phrases = &Phrases { board: &self.board, masks, by_colour: true };
         stop.check().ok()?;
         let (technique, text, groups, supposed) = if let Some((technique, deduction)) = before.simplest(masks)
         {

@@ -8,11 +8,6 @@ use crate::logic::{
 /// More cells than this are counted, not listed.
 const MOST_LISTED: usize = 8;
 
-/// A name for each region, if all have one and no two the same.
-pub fn colour_names(_board: &Board) -> Vec<String> {
-    Vec::new()
-}
-
 pub fn deduced(phrases: &Phrases, partial: &Partial, deduction: &Deduction) -> String {
     let (piece, cells) = (phrases.board.piece(), written(&deduction.cells));
     let (them, they) = if cell_count(&deduction.cells) == 1 { ("it", "is") } else { ("them", "are") };
