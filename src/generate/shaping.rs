@@ -5,9 +5,9 @@ use std::cmp::Ordering;
 use fastrand::Rng;
 
 use super::colouring::{Colouring, beside};
-use crate::board::Cell;
+use crate::board::{Cell, Family};
 use crate::error::Work;
-use crate::logic::{CellSet, Technique, cell_count, cells_of, has_cell};
+use crate::logic::{CellSet, Technique, cell_count, cells_of, has_cell, set_of};
 use crate::solve::{Verdict, verdict};
 use crate::stop::Stop;
 
@@ -16,12 +16,24 @@ const PATIENCE: usize = 12;
 /// How often a move is tried although it makes the board less tidy.
 const UNTIDY_SHARE: f64 = 0.35;
 
-/// A cell that goes over to another region.
-#[derive(Clone, Copy)]
+/// Cells that go over from one region to another.
 struct Move {
-    cell: Cell,
+    cells: CellSet,
     from: usize,
     to: usize,
+}
+
+/// What deduction leaves open.
+struct Slack {
+    open: CellSet,
+    /// Those of the region that has the fewest, but has some.
+    narrowest: CellSet,
+}
+
+impl Slack {
+    fn score(&self) -> (usize, usize) {
+        (cell_count(&self.open), cell_count(&self.narrowest))
+    }
 }
 
 /// What a board should look like.
@@ -43,22 +55,26 @@ pub struct Shaper<'a> {
 
 impl Shaper<'_> {
     /// Moves cells until `technique` and the simpler ones finish the board. A move stays if they leave no more
-    /// cells open than before. Returns false if that stalls.
+    /// slack than before. Returns false if that stalls.
     pub fn tighten(&mut self, technique: Technique) -> Work<bool> {
-        let (mut open, mut idle) = (self.left_open(technique)?, 0);
-        while cell_count(&open) > 0 && idle < self.patience() {
+        let (mut best, mut idle) = (self.slack(technique)?, 0);
+        while best.score().0 > 0 && idle < self.patience() {
             idle += 1;
-            let Some(change) = self.make_move(&open) else { continue };
-            let after = self.left_open(technique)?;
-            match cell_count(&after).cmp(&cell_count(&open)) {
-                Ordering::Less => (open, idle) = (after, 0),
-                Ordering::Equal if self.untidiness(change) <= 0 || self.rng.f64() < UNTIDY_SHARE => {
-                    open = after
-                }
-                _ => self.undo(change),
+            // Aiming at the narrowest region is quick, but makes for plain boards, so it is the second resort.
+            let is_stuck = idle > self.colouring.masks.size;
+            let change = match is_stuck && self.rng.bool() {
+                true => self.make_long_move(&best.narrowest),
+                false => self.make_move(&best.open),
+            };
+            let Some(change) = change else { continue };
+            let after = self.slack(technique)?;
+            match after.score().cmp(&best.score()) {
+                Ordering::Less => (best, idle) = (after, 0),
+                Ordering::Equal if self.may_drift(&change) => best = after,
+                _ => self.undo(&change),
             }
         }
-        Ok(cell_count(&open) == 0)
+        Ok(best.score().0 == 0)
     }
 
     /// Moves cells of a board that `technique` finishes, until the simpler ones do not. A move stays if they
@@ -70,9 +86,8 @@ impl Shaper<'_> {
             let Some(change) = self.make_move(&self.colouring.masks.all_cells()) else { continue };
             match self.resistance(technique)? {
                 Some(after) if after > best => (best, idle) = (after, 0),
-                Some(after)
-                    if after == best && (self.untidiness(change) <= 0 || self.rng.f64() < UNTIDY_SHARE) => {}
-                _ => self.undo(change),
+                Some(after) if after == best && self.may_drift(&change) => {}
+                _ => self.undo(&change),
             }
         }
         Ok(best.first() != Some(&0))
@@ -86,11 +101,12 @@ impl Shaper<'_> {
             self.rng.shuffle(&mut cells);
             for &cell in &cells {
                 for other in beside(self.colouring.masks.size, cell) {
-                    let change = self.towards(cell, other);
-                    if self.untidiness(change) < 0 && self.make(change) {
+                    let to = self.colouring.masks.region(other);
+                    let is_tidier = self.untidiness(cell, self.colouring.masks.region(cell), to) < 0;
+                    if is_tidier && let Some(change) = self.move_cell(cell, to) {
                         let verdict = is_right(self);
                         if !matches!(verdict, Ok(true)) {
-                            self.undo(change);
+                            self.undo(&change);
                         }
                         has_moved |= verdict?;
                     }
@@ -119,10 +135,12 @@ impl Shaper<'_> {
         sizes().filter(|&size| size == 1).count() <= dwarfs && sizes().all(|size| size <= largest)
     }
 
-    fn left_open(&self, technique: Technique) -> Work<CellSet> {
-        let mut partial = self.colouring.start();
-        partial.deduce_until(&self.colouring.masks, technique, self.stop)?;
-        Ok(partial.open)
+    fn slack(&self, technique: Technique) -> Work<Slack> {
+        let (masks, mut partial) = (&self.colouring.masks, self.colouring.start());
+        partial.deduce_until(masks, technique, self.stop)?;
+        let regions =
+            partial.unfilled(Family::Region).each().map(|region| masks.within(region, &partial.open));
+        Ok(Slack { open: partial.open, narrowest: regions.min_by_key(cell_count).unwrap_or_default() })
     }
 
     /// How many cells each technique simpler than `technique` leaves open, from the hardest down. `None` if
@@ -145,41 +163,62 @@ impl Shaper<'_> {
         PATIENCE * self.colouring.masks.size.pow(2)
     }
 
-    /// Tries a random move, as often as not of one of `favoured`.
+    /// Tries to move a random cell, as often as not one of `favoured`, to the region beside it.
     fn make_move(&mut self, favoured: &CellSet) -> Option<Move> {
-        let size = self.colouring.masks.size;
         let pool = if self.rng.bool() { *favoured } else { self.colouring.masks.all_cells() };
-        let cell = cells_of(&pool).nth(self.rng.usize(..cell_count(&pool)))?;
-        let other = beside(size, cell).nth(self.rng.usize(..4))?;
-        Some(self.towards(cell, other)).filter(|&change| self.make(change))
+        let cell = self.draw(&pool)?;
+        let other = beside(self.colouring.masks.size, cell).nth(self.rng.usize(..4))?;
+        self.move_cell(cell, self.colouring.masks.region(other))
     }
 
-    fn towards(&self, cell: Cell, other: Cell) -> Move {
-        Move { cell, from: self.colouring.masks.region(cell), to: self.colouring.masks.region(other) }
+    /// Tries to move one of `pool`, which may lie deep in its region, to the next region in a random direction.
+    fn make_long_move(&mut self, pool: &CellSet) -> Option<Move> {
+        let cell = self.draw(pool).filter(|&cell| !has_cell(&self.solution, cell))?;
+        let (masks, (down, across)) =
+            (&self.colouring.masks, self.rng.choice([(0, 1), (1, 0), (0, -1), (-1, 0)])?);
+        let step = |cell: &Cell| {
+            let next = Cell::new(cell.row.checked_add_signed(down)?, cell.column.checked_add_signed(across)?);
+            (next.row.max(next.column) < masks.size).then_some(next)
+        };
+        let from = masks.region(cell);
+        let to =
+            std::iter::successors(Some(cell), step).map(|cell| masks.region(cell)).find(|&to| to != from)?;
+        self.make(Move { cells: self.colouring.handover(cell, to, &self.solution)?, from, to })
     }
 
-    /// Makes the move if it is allowed, and says whether it was.
-    fn make(&mut self, change: Move) -> bool {
-        if change.from == change.to
-            || has_cell(&self.solution, change.cell)
-            || !self.colouring.can_move(change.cell, change.to)
-        {
-            return false;
+    fn draw(&mut self, pool: &CellSet) -> Option<Cell> {
+        cells_of(pool).nth(self.rng.usize(..cell_count(pool).max(1)))
+    }
+
+    fn move_cell(&mut self, cell: Cell, to: usize) -> Option<Move> {
+        let from = self.colouring.masks.region(cell);
+        let is_allowed = from != to && !has_cell(&self.solution, cell) && self.colouring.can_move(cell, to);
+        is_allowed.then(|| self.make(Move { cells: set_of([cell]), from, to }))?
+    }
+
+    /// Makes the move, unless a region gets a wrong size by it.
+    fn make(&mut self, change: Move) -> Option<Move> {
+        self.colouring.recolour(&change.cells, change.to);
+        if self.has_right_sizes() {
+            return Some(change);
         }
-        self.colouring.masks.recolour(change.cell, change.to);
-        let is_allowed = self.has_right_sizes();
-        if !is_allowed {
-            self.undo(change);
-        }
-        is_allowed
+        self.undo(&change);
+        None
     }
 
-    fn undo(&mut self, change: Move) {
-        self.colouring.masks.recolour(change.cell, change.from);
+    fn undo(&mut self, change: &Move) {
+        self.colouring.recolour(&change.cells, change.from);
     }
 
-    /// How much longer a move makes the borders, or how many more cells differ from the original after it.
-    fn untidiness(&self, Move { cell, from, to }: Move) -> isize {
+    /// Whether to keep a move that gains nothing, since it may open the way for another.
+    fn may_drift(&mut self, Move { cells, from, to }: &Move) -> bool {
+        cell_count(cells) == 1
+            && cells_of(cells)
+                .all(|cell| self.untidiness(cell, *from, *to) <= 0 || self.rng.f64() < UNTIDY_SHARE)
+    }
+
+    /// How much longer the borders get if `cell` moves, or how many more cells then differ from the original.
+    fn untidiness(&self, cell: Cell, from: usize, to: usize) -> isize {
         let fit = |region| match self.looks {
             Looks::Drawn { .. } => self.colouring.contact(cell, region) as isize,
             Looks::Unchanged => isize::from(self.colouring.original.region(cell) == Some(region)),

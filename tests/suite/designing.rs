@@ -130,7 +130,7 @@ fn a_collection_is_held_to_what_it_declares() {
     let rows = |size: usize| (0..size).map(|row| vec![row; size]).collect::<Vec<_>>();
     let levels = json!([
         { "regions": ["AAAB", "CCAB", "CDDB", "CDBB"] },
-        { "regions": ["cccd", "aacd", "abbd", "abdd"].map(|row| row.chars().rev().collect::<String>()) },
+        { "regions": ["ccca", "ddca", "bdaa", "bbbb"] },
         { "regions": rows(4), "solutionsCount": 2 },
         { "regions": rows(5), "solutionsCount": 13 },
         { "regions": rows(8), "solutionsCount": 5242 },

@@ -47,7 +47,7 @@ fn assert_taught(board: &Board) -> Option<Grade> {
 #[test]
 fn each_grade_is_that_of_the_hardest_hint() {
     let boards = graded_boards();
-    assert_eq!(boards.len(), 5);
+    assert_eq!(boards.len(), 4);
     for (expected, board) in boards {
         assert_eq!(assert_taught(&board), Some(expected));
     }

@@ -30,7 +30,11 @@ pub fn deduced(phrases: &Phrases, partial: &Partial, deduction: &Deduction) -> S
             )
         }
         Argument::Shadow(groups) => {
-            let place = if them == "it" { cells } else { format!("any of {cells}") };
+            let place = match cells.rsplit_once(" and ") {
+                Some((others, last)) if last.starts_with('(') => format!("{others} or {last}"),
+                Some(_) => format!("any of {cells}"),
+                None => cells,
+            };
             let (names, missing) = (phrases.groups(groups), phrases.missing(partial, groups));
             match partial.missing(groups) {
                 1 => format!("a {piece} on {place} would leave {names} no open cell, so rule {them} out."),
@@ -41,13 +45,17 @@ pub fn deduced(phrases: &Phrases, partial: &Partial, deduction: &Deduction) -> S
         }
         Argument::Set { crowd, room } => {
             let (lying, names) = (phrases.lying_within(partial, crowd, room), phrases.groups(room));
-            let claim = match (partial.missing(crowd), crowd.count()) {
-                (1, _) => format!("its {piece} will fill {names}"),
-                (count, 1) => format!("its {count} {piece}s will fill {names}"),
-                (count, _) if room.count() == 1 => format!("their {count} {piece}s will fill {names}"),
-                (count, _) => format!("their {count} {piece}s will fill those {}s", room.family.name()),
+            let its = if crowd.count() == 1 { "Its" } else { "Their" };
+            let pieces = match partial.missing(crowd) {
+                1 => piece.to_owned(),
+                count => format!("{count} {piece}s"),
             };
-            format!("{lying}. {}, so {cells} {they} ruled out.", capitalised(claim))
+            let filled = if room.count() == 1 { names } else { format!("those {}s", room.family.name()) };
+            let others = match cell_count(&deduction.cells) {
+                ..=4 => format!("{cells} {they}"),
+                count => format!("the {count} other open cells there are"),
+            };
+            format!("{lying}. {its} {pieces} will fill {filled}, so {others} ruled out.")
         }
     })
 }
@@ -85,11 +93,11 @@ pub fn refuted(phrases: &Phrases, cell: Cell, refutation: &Refutation) -> String
         match deduction.argument {
             Argument::Forced(groups) => format!("{} must take {cells}", phrases.groups(groups)),
             Argument::Shadow(groups) => {
-                format!("rule out {cells} to leave room for {}", phrases.groups(groups))
+                format!("{cells} must stay empty, to leave room for {}", phrases.groups(groups))
             }
             Argument::Set { crowd, room } => {
                 let [crowd, room] = [crowd, room].map(|groups| phrases.groups(unfilled(partial, groups)));
-                format!("{crowd} must fill {room}, which rules out {cells}")
+                format!("{crowd} must fill {room}, which closes {cells}")
             }
         }
     };
