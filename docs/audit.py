@@ -9,7 +9,7 @@ OWN_LINES = {"shard": "", "purpose": "", "seed": ""}
 
 
 def read(path: str) -> tuple[dict[str, str], list[tuple[int, int]]]:
-    """The header's fields, and the unit and subtotal of each record."""
+    """The header's fields, and the unit and subtotal of each record and recount."""
     lines = Path(path).read_text(encoding="utf-8-sig").split("\n")
     text = "\n".join(line.rstrip() for line in lines)
     head, _, rest = text.partition("checksum ")
@@ -17,7 +17,7 @@ def read(path: str) -> tuple[dict[str, str], list[tuple[int, int]]]:
     header = dict(line.split(" ", 1) for line in head.splitlines() if " " in line)
     if header.pop("queens", "") not in ("journal 1", "journal 2") or not rest.startswith(f"{seed:08x}\n"):
         sys.exit(f"{path}: no header of format 1 or 2 with a good checksum")
-    records = []
+    records, recorded = [], set()
     lines = [line for line in rest.rstrip("\0").split("\n")[1:] if line]
     for number, line in enumerate(lines, 1):
         body, _, stated = line.rpartition(" ")
@@ -25,9 +25,10 @@ def read(path: str) -> tuple[dict[str, str], list[tuple[int, int]]]:
             if number == len(lines):
                 break  # The last line is torn.
             sys.exit(f"{path}: wrong checksum: {line}")
-        if body[0].isdigit():
-            unit, subtotal, _, _ = map(int, body.split())
-            records.append((unit, subtotal))
+        words = body.removeprefix("recount ").split()
+        if words[0] != "device" and (body[0].isdigit() or words[0] in recorded):
+            recorded.add(words[0])
+            records.append((int(words[0]), int(words[1])))
     return {"revision": "1"} | header, records
 
 

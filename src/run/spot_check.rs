@@ -2,6 +2,9 @@
 //!
 //! The first recount is also a race: where the plan has two kernels, the card goes on with the faster.
 
+#[cfg(test)]
+mod tests;
+
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -11,6 +14,7 @@ use super::dispatch::{Dispatcher, Stretch, lock};
 use super::ledger::Record;
 use crate::error::{Error, Result};
 use crate::plan::Kernel;
+use crate::stop::Stop;
 
 /// Recounts get one part in so many of a card's time.
 const PARTS: u32 = 100;
@@ -19,8 +23,24 @@ const STRETCH: Duration = Duration::from_secs(300);
 /// How long it counts before the race.
 const RACE: Duration = Duration::from_secs(2);
 
-/// The time since some fixed moment. Tests bring their own.
-pub type Clock = Arc<dyn Fn() -> Duration + Send + Sync>;
+/// Tests bring their own, so that hours pass at once.
+pub trait Clock: Send + Sync {
+    /// The time since some fixed moment.
+    fn now(&self) -> Duration;
+
+    /// A token that stops with `stop`, or `limit` from now.
+    fn limit(&self, stop: &Stop, limit: Duration) -> Stop;
+}
+
+impl Clock for Instant {
+    fn now(&self) -> Duration {
+        self.elapsed()
+    }
+
+    fn limit(&self, stop: &Stop, limit: Duration) -> Stop {
+        stop.or_after(limit)
+    }
+}
 
 #[derive(Clone)]
 pub struct SpotChecks {
@@ -28,13 +48,12 @@ pub struct SpotChecks {
     pub cpu: LazyEngine,
     /// Whether the kernel was left open.
     pub may_race: bool,
-    pub clock: Clock,
+    pub clock: Arc<dyn Clock>,
 }
 
 impl SpotChecks {
     pub fn new(cpu: LazyEngine, may_race: bool) -> Self {
-        let started = Instant::now();
-        Self { cpu, may_race, clock: Arc::new(move || started.elapsed()) }
+        Self { cpu, may_race, clock: Arc::new(Instant::now()) }
     }
 
     /// Keeps the card at work until the queue is empty. A recount that disagrees is an error, and gives it up.
@@ -43,7 +62,7 @@ impl SpotChecks {
         let on_card = other.map(|kernel| (assignment.engine.clone(), kernel));
         let mut card = Card {
             dispatcher,
-            clock: &self.clock,
+            clock: &*self.clock,
             counting: assignment.clone(),
             recounters: on_card.into_iter().chain([(self.cpu.clone(), assignment.kernel)]).collect(),
             unchecked: Vec::new(),
@@ -64,7 +83,7 @@ impl SpotChecks {
 
 struct Card<'a> {
     dispatcher: &'a Dispatcher<'a>,
-    clock: &'a Clock,
+    clock: &'a dyn Clock,
     counting: Assignment,
     /// The first recounts. When it fails, the next takes over.
     recounters: Vec<(LazyEngine, Kernel)>,
@@ -104,10 +123,10 @@ impl Card<'_> {
     }
 
     fn count_until(&mut self, is_over: &(dyn Fn(Duration) -> bool + Sync)) -> Result<()> {
-        let (clock, started) = (self.clock, (self.clock)());
-        let stretch = Stretch { is_over: &|| is_over(clock() - started), finished: Mutex::default() };
+        let (clock, started) = (self.clock, self.clock.now());
+        let stretch = Stretch { is_over: &|| is_over(clock.now() - started), finished: Mutex::default() };
         self.dispatcher.run_device(&self.counting, Some(&stretch))?;
-        self.counting_time += clock() - started;
+        self.counting_time += clock.now() - started;
         self.unchecked.append(&mut lock(&stretch.finished));
         Ok(())
     }
@@ -134,17 +153,17 @@ impl Card<'_> {
         units: usize,
         allowance: Duration,
     ) -> Result<Option<(Assignment, usize, Duration)>> {
-        let (plan, before_start_up) = (self.dispatcher.plan, (self.clock)());
+        let (plan, before_start_up) = (self.dispatcher.plan, self.clock.now());
         let Some((engine, kernel)) = self.recounters.first() else { return Ok(None) };
         fastrand::shuffle(&mut self.unchecked);
         let sample: Vec<Record> = self.unchecked.drain(..).take(units).collect();
         let recounter = Assignment::new(engine, plan, *kernel, self.counting.memory_cap);
-        let (started, stop) = ((self.clock)(), self.dispatcher.stop.or_after(allowance));
+        let (started, stop) = (self.clock.now(), self.clock.limit(&self.dispatcher.stop, allowance));
         let recounting = Dispatcher::new(plan, sample.iter().map(|record| record.unit).collect(), stop);
         let outcome =
             recounter.and_then(|recounter| recounting.run_device(&recounter, None).map(|()| recounter));
-        let took = (self.clock)() - started;
-        self.recounting_time += (self.clock)() - before_start_up;
+        let took = self.clock.now() - started;
+        self.recounting_time += self.clock.now() - before_start_up;
 
         let recounts = std::mem::take(&mut recounting.news().finished);
         let recounted = recounts.len();

@@ -22,9 +22,9 @@ use crate::stop::Stop;
 const SIZE: usize = 12;
 const TOTAL: u128 = 14200;
 const UNITS: u32 = 31;
-const BACKTRACK: Request = Request::Backtrack { depth: None };
+pub const BACKTRACK: Request = Request::Backtrack { depth: None };
 
-fn plan(request: Request) -> Plan {
+pub fn plan(request: Request) -> Plan {
     let mut budget = Budget { memory: u64::MAX, stop: &Stop::new(), progress: &mut |_, _| () };
     let mut plan = Plan::new(&Board::new(SIZE, Rule::Classic).unwrap(), request, &mut budget).unwrap();
     plan.layout.units = UNITS;
@@ -131,7 +131,7 @@ fn faulty(
 }
 
 /// Runs `step` in the context of a counter with these options. Returns its notes too.
-fn in_context<T>(options: Options, step: impl FnOnce(&mut Context) -> T) -> (T, Vec<String>) {
+pub fn in_context<T>(options: Options, step: impl FnOnce(&mut Context) -> T) -> (T, Vec<String>) {
     let mut notes = Vec::new();
     let mut listener = |event| notes.extend(if let Event::Note(note) = event { Some(note) } else { None });
     (step(&mut Counter::new(options).context(&Stop::new(), &mut listener).unwrap()), notes)

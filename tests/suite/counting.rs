@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 use std::process::Command;
 
-use queens::{Board, Cell, Count, Counter, DeviceChoice, DeviceKind, Method, Options, Rule, Stop};
+use queens::{Board, Cell, Counter, DeviceChoice, DeviceKind, Method, Options, Rule, Stop};
 use serde_json::{Value, json};
 
 use crate::common::oracle::Problem;
@@ -306,9 +306,12 @@ fn counts_survive_the_software_adapters_loop_limit() {
 #[test]
 fn the_sample_boards_have_their_known_counts() {
     let known =
-        [("rows-4", 2), ("apl-8", 1), ("draft-12", 35310), ("draft-16", 304851066), ("cramped-30", 0)];
-    let paths = known.map(|(name, _)| format!("tests/boards/{name}.txt"));
-    let lines: Vec<String> = paths.iter().zip(known).map(|(path, (_, it))| format!("{path}\t{it}")).collect();
+        include_str!("../boards/expected.tsv").lines().skip(1).map(|line| line.split_once('\t').unwrap());
+    let (paths, lines): (Vec<String>, Vec<String>) = known
+        .map(|(name, count)| {
+            (format!("tests/boards/{name}.txt"), format!("tests/boards/{name}.txt\t{count}"))
+        })
+        .unzip();
     for device in ["auto", "software"] {
         queens(&format!("count {} --device {device}", paths.join(" "))).prints(lines.join("\n"));
     }
@@ -370,14 +373,6 @@ fn a_count_that_runs_out_of_time_never_stands_bare() {
     }
     let report = objects(&queens("count 24 --rule classic --time-limit 100ms --json")).remove(0);
     assert!(report["complete"] == false && report["at_least"].is_string() && report.get("count").is_none());
-}
-
-#[test]
-fn a_stop_from_the_listener_leaves_a_lower_bound_and_no_count() {
-    let (stop, board) = (Stop::new(), Board::new(20, Rule::Classic).unwrap());
-    let report =
-        counter(&DeviceChoice::Cpu, Method::Auto, None).count(&board, &stop, |_| stop.request()).unwrap();
-    assert!(report.count.is_none() && report.at_least < Count::from(39029188884));
 }
 
 #[test]

@@ -13,44 +13,44 @@ use crate::common::oracle::Problem;
 use crate::common::{Run, command, run, setting};
 use crate::counting::{CLASSIC, LINKEDIN};
 
-const JOB: &str = "count 9 --rule classic --device cpu --journal j";
-const TOTAL: u128 = CLASSIC[8];
+pub const JOB: &str = "count 9 --rule classic --device cpu --journal j";
+pub const TOTAL: u128 = CLASSIC[8];
 /// It finishes units at once, and the whole in no test's time.
-const ENDLESS: &str = "count 22 --rule classic --device cpu --threads 1 --journal j";
+pub const ENDLESS: &str = "count 22 --rule classic --device cpu --threads 1 --journal j";
 
 /// A folder in which commands run. The journal is `j` unless a test has several.
-struct Site(TempDir);
+pub struct Site(TempDir);
 
 impl Site {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
 
-    fn with_finished_job() -> Self {
+    pub fn with_finished_job() -> Self {
         let site = Self::new();
         site.queens(JOB).prints(TOTAL);
         site
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
-    fn command(&self, line: &str) -> Command {
+    pub fn command(&self, line: &str) -> Command {
         let mut command = command(line);
         command.current_dir(&self.0);
         command
     }
 
-    fn queens(&self, line: &str) -> Run {
+    pub fn queens(&self, line: &str) -> Run {
         run(&mut self.command(line), "")
     }
 
-    fn read(&self, name: &str) -> String {
+    pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap_or_default()
     }
 
-    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         fs::write(self.path(name), contents).unwrap();
     }
 
@@ -71,7 +71,7 @@ impl Site {
 
     /// Both `count` and `merge` refuse a journal with this text, and leave it as it is.
     #[track_caller]
-    fn refuses(&self, text: impl AsRef<[u8]>, status: i32, cause: &str) {
+    pub fn refuses(&self, text: impl AsRef<[u8]>, status: i32, cause: &str) {
         self.write("j", &text);
         self.queens(JOB).refuses(status, cause);
         self.queens("merge j").refuses(status, cause);
@@ -106,7 +106,7 @@ fn journalling(path: PathBuf, method: Method) -> Counter {
 }
 
 /// The unit and the subtotal of each record.
-fn records(journal: &str) -> Vec<(u32, u128)> {
+pub fn records(journal: &str) -> Vec<(u32, u128)> {
     let record = |line: &str| {
         let mut words = line.split(' ');
         Some((words.next()?.parse().ok()?, words.next()?.parse().ok()?))
@@ -115,7 +115,7 @@ fn records(journal: &str) -> Vec<(u32, u128)> {
 }
 
 /// The journal with every checksum made good, as after a fault that came before the checksum.
-fn resealed(journal: &str) -> String {
+pub fn resealed(journal: &str) -> String {
     let (header, rest) = journal.split_once("checksum ").unwrap();
     let seal = |line: &str| {
         let text = line.rsplit_once(' ').unwrap().0;
@@ -126,13 +126,13 @@ fn resealed(journal: &str) -> String {
 }
 
 /// The journal with a first record that is 8 too high under a good checksum, and that record's unit.
-fn falsified(journal: &str) -> (String, u32) {
+pub fn falsified(journal: &str) -> (String, u32) {
     let (unit, subtotal) = records(journal)[0];
     let [right, wrong] = [subtotal, subtotal + 8].map(|subtotal| format!("\n{unit} {subtotal} "));
     (resealed(&journal.replace(&right, &wrong)), unit)
 }
 
-fn without_lines(journal: &str, start: &str) -> String {
+pub fn without_lines(journal: &str, start: &str) -> String {
     journal.split_inclusive('\n').filter(|line| !line.starts_with(start)).collect()
 }
 
@@ -203,13 +203,54 @@ fn a_damaged_record_is_named_and_costs_only_its_unit() {
 }
 
 #[test]
-fn a_foreign_or_newer_file_is_refused_untouched() {
+fn a_foreign_file_is_refused_untouched() {
     let site = Site::with_finished_job();
-    site.refuses(site.read("j").replace("journal 2", "journal 3"), 2, "format 3");
     for text in ["not a journal", "\n", "\0\0\0\0", &("\r".repeat(10_000) + "notes")] {
         site.refuses(text, 2, "j: this is not a queens journal");
     }
     site.refuses("queens journal 1\nmonday counted 18\n", 2, "j:2: the journal's header is damaged");
+}
+
+#[test]
+fn what_a_later_release_wrote_asks_for_an_upgrade() {
+    let site = Site::with_finished_job();
+    let changes = [
+        ("journal 2", "journal 3", "format 3"),
+        ("rule classic", "rule bishops", "the rule bishops"),
+        ("method backtrack", "method magic", "the method magic"),
+        ("revision 1", "revision 9", "the revision 9"),
+        ("purpose count", "purpose list", "the purpose list"),
+        ("regions none", "stars 2\nregions none", "the line `stars 2`"),
+        (" cpu walk ", " cpu leap ", "the kernel leap"),
+        (" cpu walk ", " quantum walk ", "the engine quantum"),
+        ("\n3 ", "\nproof 3 ", "a line `proof`"),
+    ];
+    let journal = site.read("j");
+    for (known, later, named) in changes {
+        let cause = format!("has {named}, which this release does not know; upgrade");
+        site.refuses(resealed(&journal.replace(known, later)), 2, &cause);
+    }
+    site.refuses(journal.replace("method backtrack", "method magic"), 2, "damaged");
+}
+
+#[test]
+fn journals_that_were_joined_are_named_as_such() {
+    let site = Site::with_finished_job();
+    let journal = site.read("j");
+    let lines = journal.lines().count();
+    for (lost, line) in [(0, lines + 1), (5, lines)] {
+        let joined = journal[..journal.len() - lost].to_owned() + &journal;
+        site.refuses(joined, 2, &format!("j:{line}: two journals were joined"));
+    }
+}
+
+#[test]
+fn a_stop_from_the_listener_leaves_the_sum_of_the_finished_units_and_no_count() {
+    let (site, stop, board) = (Site::new(), Stop::new(), Board::new(22, Rule::Classic).unwrap());
+    let saved = || records(&site.read("j")).iter().map(|(_, subtotal)| subtotal).sum::<u128>();
+    let stop_after_a_unit = |_| (saved() > 0).then(|| stop.request()).unwrap_or(());
+    let report = journalling(site.path("j"), Method::Auto).count(&board, &stop, stop_after_a_unit).unwrap();
+    assert_eq!((report.whole_count(), &report.count, &report.at_least), (None, &None, &saved().into()));
 }
 
 #[test]
@@ -306,6 +347,9 @@ fn a_second_process_is_refused_but_merge_may_look() {
     site.queens(ENDLESS).refuses(2, "another process");
     let merged = site.queens("merge j");
     assert_eq!((merged.out.as_str(), merged.status), ("missing shards: 1", 4), "{}", merged.err);
+    // Where locks are mandatory, one on the whole file would keep every reader out.
+    #[cfg(target_os = "linux")]
+    fs::File::open(site.path("j")).unwrap().try_lock_shared().unwrap();
 }
 
 #[test]
@@ -413,6 +457,46 @@ mod on_unix {
     }
 
     #[test]
+    fn a_journal_that_the_first_release_has_locked_is_left_to_it() {
+        let site = Site::with_finished_job();
+        let held = fs::File::open(site.path("j")).unwrap();
+        held.lock().unwrap();
+        site.queens(JOB).refuses(2, "another process");
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_journal_that_cannot_be_written_gives_its_count_if_it_is_finished() {
+        use std::os::unix::fs::PermissionsExt;
+        const OVERRIDE_PERMISSIONS: libc::c_ulong = 1;
+        let site = Site::with_finished_job();
+        site.write("k", without_lines(&site.read("j"), "3 "));
+        let heeding_permissions = |line: &str| {
+            let mut command = site.command(line);
+            // Root would write any file. For other users the call fails, and is not needed.
+            let drop_privilege = || {
+                // SAFETY: The call takes no pointer.
+                unsafe { libc::prctl(libc::PR_CAPBSET_DROP, OVERRIDE_PERMISSIONS, 0, 0, 0) };
+                Ok(())
+            };
+            // SAFETY: `prctl` may be called between fork and exec.
+            run(unsafe { command.pre_exec(drop_privilege) }, "")
+        };
+        for name in ["j", "k"] {
+            fs::set_permissions(site.path(name), fs::Permissions::from_mode(0o444)).unwrap();
+        }
+        heeding_permissions(JOB).prints(TOTAL);
+        heeding_permissions(&format!("{JOB} --verify")).prints(TOTAL);
+        // A root that may not give up its privilege finishes the journal instead.
+        let unfinished = heeding_permissions("count 9 --rule classic --journal k");
+        if records(&site.read("k")).len() < records(&site.read("j")).len() {
+            unfinished.refuses(5, "cannot write");
+        } else {
+            unfinished.prints(TOTAL);
+        }
+    }
+
+    #[test]
     fn a_named_pipe_is_refused_without_waiting_for_a_writer() {
         let site = Site::new();
         run(Command::new("mkfifo").arg(site.path("j")), "").prints("");
@@ -421,14 +505,14 @@ mod on_unix {
     }
 }
 
-fn shard(site: &Site, job: &str, index: u32, count: u32) -> u128 {
+pub fn shard(site: &Site, job: &str, index: u32, count: u32) -> u128 {
     let counted =
         site.queens(&format!("count {job} --shard {index}/{count} --journal {index}of{count}.journal"));
     counted.out.strip_prefix(&format!("shard {index}/{count}: ")).expect(&counted.err).parse().unwrap()
 }
 
 #[test]
-fn shards_from_any_device_add_up() {
+pub fn shards_from_any_device_add_up() {
     let jobs = [
         ("12", LINKEDIN[11]),
         ("11 --rule classic", CLASSIC[10]),
@@ -480,7 +564,7 @@ fn merge_refuses_journals_whose_units_differ() {
 }
 
 #[test]
-fn records_that_disagree_give_no_total() {
+pub fn records_that_disagree_give_no_total() {
     let site = Site::with_finished_job();
     let (wrong, unit) = falsified(&site.read("j"));
     site.write("other", wrong);
@@ -522,7 +606,7 @@ fn a_share_to_verify_is_rounded_up() {
     }
 }
 
-fn in_project(path: &str) -> PathBuf {
+pub fn in_project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
@@ -542,10 +626,13 @@ fn the_half_finished_journals_of_format_1_go_on_to_the_count() {
         fs::copy(in_project(&format!("tests/journals/{name}.journal")), site.path("j")).unwrap();
         let resumed = site.queens(&format!("count {board} --journal j --verify"));
         assert!(resumed.prints(total).err.contains("the journal holds"), "{name}: {}", resumed.err);
+        let journal = site.read("j");
+        assert!(journal.starts_with("queens journal 1\n") && !journal.contains("recount"), "{journal}");
+        python("docs/audit.py", &[site.path("j")]).prints(total);
     }
 }
 
-fn python(script: &str, journals: &[PathBuf]) -> Run {
+pub fn python(script: &str, journals: &[PathBuf]) -> Run {
     run(Command::new("python3").arg("-B").arg(in_project(script)).args(journals), "")
 }
 

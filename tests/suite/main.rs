@@ -4,6 +4,7 @@
 mod common;
 
 mod bench;
+mod campaigns;
 mod check;
 mod convert;
 mod counting;

@@ -19,7 +19,7 @@ pub fn lines(merged: &Merged, now: SystemTime) -> Vec<String> {
     lines.push(format!("{} of {shards} shards are missing or unfinished", merged.missing.len()));
     lines.extend(merged.units_per_hour.map(|pace| {
         let left = units::time(f64::from(all - done) / pace * 3600.0);
-        format!("pace of the last hours: {} units an hour, so about {left} left", units::amount(pace))
+        format!("pace of the last hours: {} units an hour, so about {left} left", units::rounded(pace))
     }));
     for (index, shard) in (0..).zip(&merged.by_shard) {
         let size = (all - index).div_ceil(shards);
