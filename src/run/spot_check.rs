@@ -5,7 +5,7 @@
 #[cfg(test)]
 mod tests;
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::assignment::{Assignment, other_kernel};
@@ -124,7 +124,12 @@ impl Card<'_> {
 
     fn count_until(&mut self, is_over: &(dyn Fn(Duration) -> bool + Sync)) -> Result<()> {
         let (clock, started) = (self.clock, self.clock.now());
-        let stretch = Stretch { is_over: &|| is_over(clock.now() - started), finished: Mutex::default() };
+        // Once one worker has been told to pause, all must.
+        let has_ended = OnceLock::new();
+        let is_over = || {
+            has_ended.get().is_some() || (is_over(clock.now() - started) && *has_ended.get_or_init(|| true))
+        };
+        let stretch = Stretch { is_over: &is_over, finished: Mutex::default() };
         self.dispatcher.run_device(&self.counting, Some(&stretch))?;
         self.counting_time += clock.now() - started;
         self.unchecked.append(&mut lock(&stretch.finished));

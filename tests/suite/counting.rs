@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 use std::process::Command;
 
-use queens::{Board, Cell, Counter, DeviceChoice, DeviceKind, Method, Options, Rule, Stop};
+use queens::{Board, Cell, Count, Counter, DeviceChoice, DeviceKind, Method, Options, Rule, Stop};
 use serde_json::{Value, json};
 
 use crate::common::oracle::Problem;

@@ -45,8 +45,9 @@ pub fn headers_beside(path: &Path) -> impl Iterator<Item = (PathBuf, Header)> {
 
 /// `paths` without those that lead to the file `own`.
 pub fn without<'a>(paths: &[&'a Path], own: &Path) -> Vec<&'a Path> {
-    let own = own.canonicalize().ok();
-    paths.iter().copied().filter(|path| own.is_none() || path.canonicalize().ok() != own).collect()
+    let real = own.canonicalize().ok();
+    let is_own = |path: &Path| path == own || (real.is_some() && path.canonicalize().ok() == real);
+    paths.iter().copied().filter(|path| !is_own(path)).collect()
 }
 
 /// A journal that this process alone is writing.
