@@ -22,6 +22,8 @@ const PARTS: u32 = 100;
 const STRETCH: Duration = Duration::from_secs(300);
 /// How long it counts before the race.
 const RACE: Duration = Duration::from_secs(2);
+/// What is saved up for a unit that was cut off. Smaller steps would waste the first hour's allowance on more cuts.
+const LONG_RECOUNT: Duration = Duration::from_secs(24);
 
 /// Tests bring their own, so that hours pass at once.
 pub trait Clock: Send + Sync {
@@ -91,7 +93,7 @@ struct Card<'a> {
     unchecked: Vec<Record>,
     counting_time: Duration,
     recounting_time: Duration,
-    /// What the last recount took for a unit.
+    /// What a recount should take for a unit, once that is known.
     time_per_recount: Option<Duration>,
 }
 
@@ -172,7 +174,11 @@ impl Card<'_> {
 
         let recounts = std::mem::take(&mut recounting.news().finished);
         let recounted = recounts.len();
-        self.time_per_recount = Some(if recounted == 0 { 2 * took } else { took / recounted as u32 });
+        self.time_per_recount = match (recounted, units) {
+            (0, 1) => Some(LONG_RECOUNT.max(2 * took)),
+            (0, _) => None,
+            _ => Some(took / recounted as u32),
+        };
         self.compare(sample, recounts)?;
         if let Err(error) = &outcome {
             self.dispatcher.news().notes.push(format!("{error}; it makes no more spot checks"));

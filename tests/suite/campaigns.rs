@@ -302,15 +302,12 @@ fn json_marks_a_distinct_count() {
 #[test]
 fn a_kernel_implies_split_and_is_named_in_the_output_and_the_journal() {
     let site = Site::new();
-    for kernel in ["walk"] {
-        let job = format!("count 11 --rule classic --kernel {kernel} --journal {kernel} --json");
+    for (kernel, asked) in [("walk", "--kernel walk"), ("walk", "--method split")] {
+        let job = format!("count 11 --rule classic {asked} --journal {kernel} --json");
         let counted = object(site.queens(&job));
         assert_eq!([&counted["count"], &counted["method"], &counted["kernel"]], ["2680", "split", kernel]);
         assert!(site.read(kernel).contains(&format!("\ndevice 1 cpu {kernel} ")));
-        assert_eq!(
-            object(queens(&format!("estimate 11 --rule classic --kernel {kernel} --json")))["kernel"],
-            kernel
-        );
+        assert_eq!(object(queens(&format!("estimate 11 --rule classic {asked} --json")))["kernel"], kernel);
     }
     assert!(queens("count 11 --rule classic --kernel auto --stats").err.contains("placements/s"));
     queens("count 8 --kernel walk").refuses(2, "split is for the classic rule");
