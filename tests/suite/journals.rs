@@ -248,7 +248,11 @@ fn journals_that_were_joined_are_named_as_such() {
 fn a_stop_from_the_listener_leaves_the_sum_of_the_finished_units_and_no_count() {
     let (site, stop, board) = (Site::new(), Stop::new(), Board::new(22, Rule::Classic).unwrap());
     let saved = || records(&site.read("j")).iter().map(|(_, subtotal)| subtotal).sum::<u128>();
-    let stop_after_a_unit = |_| (saved() > 0).then(|| stop.request()).unwrap_or(());
+    let stop_after_a_unit = |_| {
+        if saved() > 0 {
+            stop.request();
+        }
+    };
     let report = journalling(site.path("j"), Method::Auto).count(&board, &stop, stop_after_a_unit).unwrap();
     assert_eq!((report.whole_count(), &report.count, &report.at_least), (None, &None, &saved().into()));
 }
