@@ -147,19 +147,25 @@ def compare(one: float, other: float) -> int:
 
 
 class Split:
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: Board, header: dict[str, str]) -> None:
         self.board, self.half, self.is_odd = board, board.n // 2, board.n % 2
+        self.is_revised = header["revision"] == "2"
+        self.span, outer = int(header.get("span", 1 << 16)), int(header.get("outer", 0))
+        self.central = self.halves(list(range(outer, board.n - outer)))
+        self.folds_mirror = self.is_odd and 1 in board.turns
 
     def reverse(self, half: int) -> int:
         return mask(self.half - 1 - j for j in range(self.half) if half >> j & 1)
 
+    def upright(self, odd: int) -> int:
+        image = self.reverse(odd) if self.is_odd else odd ^ mask(range(self.half))
+        return min(odd, image, key=lambda half: (half.bit_count(), half & self.central[0]))
+
     def odd_key(self, odd: int) -> int:
-        if self.is_odd:
-            return min(odd, self.reverse(odd))
-        return min(odd, odd ^ mask(range(self.half)), key=lambda half: (half.bit_count(), half))
+        return self.upright(odd) & self.central[0]
 
     def even_key(self, even: int) -> int:
-        return 1 << 32 if self.is_odd else self.odd_key(self.reverse(even))
+        return 0xFFFFFFFF if self.is_odd else self.odd_key(self.reverse(even))
 
     def key(self, lines: Halves) -> int:
         return min(self.odd_key(lines[0]), self.even_key(lines[1]))
@@ -167,52 +173,94 @@ class Split:
     def halves(self, lines: list[int]) -> Halves:
         return mask(x // 2 for x in lines if x % 2), mask(x // 2 for x in lines if not x % 2)
 
+    def block(self, rows: Halves) -> tuple[int, ...]:
+        """What the row sets of a block have in common, in the order in which blocks are compared."""
+        odd, even = rows
+        return self.odd_key(odd), odd.bit_count(), odd & self.central[0], even & self.central[1]
+
     def image(self, rows: Halves, turn: int) -> Halves:
         n, swaps_colours = self.board.n, not self.is_odd and turn in (1, 2)
         white = [r for r in range(n) if rows[1 - r % 2] >> r // 2 & 1 != swaps_colours]
         return self.halves([n - 1 - r if turn & 2 else r for r in white])
 
     def weight(self, rows: Halves) -> int:
-        images = {self.image(rows, turn) for turn in self.board.turns if turn < 4}
-        first = min(images, key=lambda image: (self.odd_key(image[0]), image[0].bit_count(), image))
-        return len(images) if rows == first else 0
+        images = {self.block(self.image(rows, turn)) for turn in self.board.turns if turn < 4}
+        return len(images) if self.block(rows) == min(images) else 0
 
-    def terms(self) -> Counter[Halves]:
-        terms: Counter[Halves] = Counter()
+    def mirror_factor(self, odd: int) -> int:
+        return 1 + compare(self.reverse(odd), odd) if self.folds_mirror else 1
+
+    def choices(self, size: int) -> list[int]:
+        sized = [odd for odd in range(1 << self.half) if odd.bit_count() == size and self.mirror_factor(odd)]
+        return sorted(sized, key=lambda odd: -self.odd_key(odd))
+
+    def evens(self, size: int) -> list[int]:
+        sized = [even for even in range(1 << self.half + self.is_odd) if even.bit_count() == size + self.is_odd]
+        return sorted(sized, key=lambda even: -self.even_key(even))
+
+    def terms(self) -> Counter[tuple[tuple[int, ...], int]]:
+        """The weighted solutions of each block and range of choices."""
+        terms: Counter[tuple[tuple[int, ...], int]] = Counter()
         for solution in self.board.placements(self.board.open, self.board.n):
             white = [(r, c) for r, c in solution if (r + c) % 2 == 0]
             rows, columns = self.halves([r for r, _ in white]), self.halves([c for _, c in white])
-            factor = 1
-            if self.is_odd and 1 in self.board.turns:
-                factor *= 1 + compare(self.reverse(columns[0]), columns[0])
+            factor = self.mirror_factor(columns[0]) * self.weight(rows)
             if 4 in self.board.turns:
                 factor *= 1 + compare(self.key(columns), self.key(rows))
-            terms[rows] += factor
+            if factor:
+                place = self.choices(columns[0].bit_count()).index(columns[0])
+                terms[self.block(rows), place // self.span] += factor
         return terms
 
+    def runs(self) -> Iterator[tuple[list[Halves], int]]:
+        """For each odd half that is not skipped: the least row sets of its blocks, and their ranges of choices."""
+        turns = self.board.turns
+        for size in range(self.half + 1):
+            odds = [odd for odd in range(1 << self.half) if odd.bit_count() == size]
+            for odd in least_of_each(odds, self.central[0]):
+                if (3 if self.is_odd else 1) in turns and self.upright(odd) != odd:
+                    continue
+                key = self.odd_key(odd)
+                evens = least_of_each(self.evens(size), self.central[1])
+                blocks = [(odd, even) for even in evens if 3 not in turns or self.even_key(even) >= key]
+                is_bounded = 4 in turns and (3 in turns or self.is_odd)
+                choices = sum(not is_bounded or self.odd_key(choice) >= key for choice in self.choices(size))
+                if blocks:
+                    yield blocks, -(-choices // self.span)
+
+    def column_words(self, rows: Halves) -> list[int]:
+        """How many choices count at all and how many twice, and then the same for the even halves."""
+        size, words = rows[0].bit_count(), []
+        for keys in ([*map(self.odd_key, self.choices(size))], [*map(self.even_key, self.evens(size))]):
+            counted = [sum(key >= self.key(rows) + above for key in keys) for above in (0, 1)]
+            words += counted if 4 in self.board.turns else [len(keys), 0]
+        return words
+
     def plan(self) -> Plan:
-        turns, items, words = self.board.turns, [], []
-        evens = sorted(range(1 << self.half + self.is_odd), key=lambda even: -self.even_key(even))
-        for odd in sorted(range(1 << self.half), key=int.bit_count):
-            if (3 if self.is_odd else 1) in turns and self.odd_key(odd) != odd:
-                continue
-            least = self.odd_key(odd) if 3 in turns else 0
-            members = odd.bit_count() + self.is_odd
-            run = [
-                (odd, even) for even in evens if even.bit_count() == members and self.even_key(even) >= least
-            ]
-            items += run
-            if run:
-                words += [*run[len(run) // 2], self.weight(run[len(run) // 2]), len(run)]
-        terms = self.terms()
-        return [self.weight(rows) * terms[rows] for rows in items], [len(items), *words]
+        terms, runs, sizes = self.terms(), list(self.runs()), range(self.half + 1)
+        counts = [terms[self.block(rows), part] for run, parts in runs for rows in run for part in range(parts)]
+        words, middles = [len(counts)], [run[len(run) // 2] for run, _ in runs]
+        for rows, (run, _) in zip(middles, runs, strict=True):
+            words += [*rows, self.weight(rows), len(run)]
+        if self.is_revised:
+            for rows, (_, parts) in zip(middles, runs, strict=True):
+                words += [parts, *self.column_words(rows)]
+            for choice in (choice for size in sizes for choice in self.choices(size)):
+                words += [choice, self.mirror_factor(choice), self.odd_key(choice)]
+            words += [word for size in sizes for even in self.evens(size) for word in (even, self.even_key(even))]
+        return counts, words
+
+
+def least_of_each(halves: list[int], central: int) -> list[int]:
+    """Those that are less than all others with the same central lines."""
+    return [half for half in halves if half == min(it for it in halves if it & central == half & central)]
 
 
 def check(path: str) -> int:
     header, records = read(path)
     board = Board(header)
     if header["method"] == "split":
-        counts, words = Split(board).plan()
+        counts, words = Split(board, header).plan()
     else:
         counts, words = (plain_prefixes if board.classic else merged_prefixes)(board, int(header["dealt"]))
     if crc32(b"".join(word.to_bytes(4, "little") for word in words)) != int(header["fingerprint"], 16):

@@ -42,6 +42,7 @@ struct Activity {
     tickets: atomic<u32>,
     rounds: atomic<u32>,
     nodes: atomic<u32>,
+    placements: atomic<u32>,
     leaves: atomic<u32>,
 }
 
@@ -62,8 +63,9 @@ struct Control {
 // The queens placed, as one number of 128 bits with the last queen lowest. With it a lane steps back by undoing a
 // move, and needs no stack.
 var<private> path: vec4<u32>;
-// The queens placed in this dispatch.
+// The queens placed in this dispatch. `split` counts the last queen of a placement apart, whatever its weight.
 var<private> nodes: u32;
+var<private> placements: u32;
 // The complete placements found in this round.
 var<private> leaves: u32;
 
@@ -161,6 +163,7 @@ fn search(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_ind
         atomicAdd(&activity.tickets, tickets);
         atomicAdd(&activity.rounds, rounds);
         atomicAdd(&activity.nodes, nodes);
+        atomicAdd(&activity.placements, placements);
         atomicAdd(&activity.leaves, all_leaves);
     }
     // The stamp takes two turns of a loop, so it is lost if a driver has begun to cut loops short.

@@ -159,7 +159,7 @@ fn tally_one() {
         atomicAdd(&tables[lane.table_row + rank], 1u);
         leaves += 1u;
     }
-    nodes += 1u;
+    placements += 1u;
 }
 
 // Steps down to the next untried square, or back if there is none. Both are computed, so lanes never part ways.

@@ -12,7 +12,7 @@ pub use device::{Device, DeviceKind};
 use std::ops::{Range, RangeInclusive};
 
 use crate::error::Work;
-use crate::plan::{Kernel, Plan};
+use crate::plan::{Items, Kernel, Plan};
 use crate::stop::Stop;
 
 pub trait Engine: Send + Sync {
@@ -20,7 +20,10 @@ pub trait Engine: Send + Sync {
 
     /// The one of the plan's kernels that should be the faster here, where there is no time to try both.
     fn preferred_kernel(&self, plan: &Plan) -> Kernel {
-        plan.kernels()[0]
+        match &plan.items {
+            Items::RowSets(row_sets) if row_sets.grouping.outer > 0 => Kernel::Bulk,
+            _ => Kernel::Walk,
+        }
     }
 
     /// How many threads should call [`work`](Self::work) at once.

@@ -47,9 +47,9 @@ impl Engine for Scalar {
                     }
                 }
                 Items::RowSets(row_sets) => {
-                    let mut items = plan.items_of(unit);
-                    while let Some(term) = row_sets.next_term(&mut items, search.feed.stop())? {
-                        subtotal = add_weighted(subtotal, search.term(&term)?, term.weight.into())?;
+                    let mut terms = row_sets.terms(plan.items_of(unit));
+                    while let Some(term) = terms.next(search.feed.stop())? {
+                        subtotal = add_weighted(subtotal, search.term(&term)?, term.weights.of_rows.into())?;
                     }
                 }
             }
@@ -85,16 +85,16 @@ impl Recursion<'_> {
 
     fn term(&mut self, term: &Term) -> Work<u128> {
         let mut sum = 0;
-        for (index, choice) in term.choices.iter().enumerate() {
+        for (index, choice) in term.weights.choices.iter().enumerate() {
             let mut tallies = [HashMap::new(), HashMap::new()];
             for (colour, tally) in term.colours.iter().zip(&mut tallies) {
                 let mut found =
                     |columns: u32| *tally.entry(columns >> 16 ^ colour.even_flip).or_insert(0u128) += 1;
                 self.placements(&colour.rows, [colour.closed_by(choice), 0, 0], &mut found)?;
             }
-            for (rank, even) in term.evens.iter().enumerate() {
+            for (rank, even) in term.weights.evens.iter().enumerate() {
                 let product: u128 = tallies.iter().map(|tally| tally.get(even).unwrap_or(&0)).product();
-                let weight = choice.weight * if rank < term.doubled_with(index) { 2 } else { 1 };
+                let weight = choice.weight * if rank < term.weights.doubled_with(index) { 2 } else { 1 };
                 sum = add_weighted(sum, product, weight.into())?;
             }
         }

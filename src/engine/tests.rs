@@ -1,11 +1,12 @@
 //! The engines against the scalar path, unit by unit. The suite compares whole counts with an oracle.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::cpu::{Cpu, vector_paths};
 use super::scalar::Scalar;
 use super::{Engine, subtotals};
-use crate::plan::{Budget, Items, Kernel, Plan, Request};
+use crate::plan::row_sets::Grouping;
+use crate::plan::{Budget, Grid, Items, Kernel, Layout, Plan, Request, Shape, Symmetry};
 use crate::{Board, Cell, Rule, Stop, read_boards};
 
 pub fn plan(board: &Board, request: Request) -> Plan {
@@ -19,6 +20,12 @@ pub fn empty(size: usize, rule: Rule, request: Request) -> Plan {
 
 pub fn at_depth(depth: usize) -> Request {
     Request::Backtrack { depth: Some(depth) }
+}
+
+/// The plan that a large board gets, on any board.
+fn in_blocks(board: &Board, outer: usize, span: usize) -> Plan {
+    let (shape, symmetry) = (Shape::Blocks(Grouping { outer, span }), Symmetry::of(&Grid::new(board)));
+    plan(board, Request::Pinned(Layout { shape, symmetry, units: 7 }))
 }
 
 /// Regions that are the rows, but for a few cells that belong to the next.
@@ -49,8 +56,9 @@ pub fn plans_for_every_kernel() -> Vec<Plan> {
         plan(&with_traded_cells(Rule::Toroidal), at_depth(2)),
         plan(&with_traded_cells(Rule::Super), at_depth(1)),
         plan(&lopsided, Request::Split),
-        empty(12, Rule::Classic, Request::Split),
-        empty(13, Rule::Classic, Request::Split),
+        empty(9, Rule::Classic, Request::Split),
+        in_blocks(&Board::new(11, Rule::Classic).unwrap(), 2, 4),
+        in_blocks(&Board::new(12, Rule::Classic).unwrap(), 4, 3),
     ]
 }
 
@@ -61,49 +69,108 @@ pub fn all_subtotals(engine: &dyn Engine, plan: &Plan) -> BTreeMap<u32, u128> {
     found.unwrap().into_iter().collect()
 }
 
-/// The plan of a large board with one row set a unit, and a unit with `members` white odd rows and few choices.
-pub fn one_row_set(size: usize, members: usize, choices: usize) -> (Plan, u32) {
-    let mut plan = empty(size, Rule::Classic, Request::Split);
+/// A large board's plan with one item a unit, a unit of few row sets, and its subtotal, which is not 0.
+/// So many cells in a hundred are blocked, in a pattern that keeps every symmetry.
+pub fn small_sample(size: usize, blocked: u32) -> (Plan, u32, u128) {
+    let (mut board, mut random) = (Board::new(size, Rule::Classic).unwrap(), fastrand::Rng::with_seed(1));
+    for cell in board.cells() {
+        let first = Symmetry::FULL.representative(cell, size);
+        if if first == cell { random.u32(..100) < blocked } else { board.is_blocked(first) } {
+            board.block(cell).unwrap();
+        }
+    }
+    let mut plan = in_blocks(&board, if size < 28 { 6 } else { 8 }, 1);
     plan.layout.units = plan.item_count() as u32;
     let Items::RowSets(row_sets) = &plan.items else { unreachable!() };
-    let fits = |&item: &usize| {
-        row_sets.term(item).is_some_and(|term| term.members == members && term.choices.len() >= choices)
+    let with_row_sets = |unit: u32| {
+        let block = row_sets.block(unit as usize).filter(|block| block.weights.members == size / 4)?;
+        (block.len() > 1).then_some((block.len(), unit))
     };
-    let item = (0..row_sets.len()).rev().step_by(row_sets.len() / 50_000 + 1).find(fits).unwrap();
-    (plan, item as u32)
+    let units =
+        BTreeSet::from_iter((0..20_000).filter_map(|_| with_row_sets(random.u32(..plan.layout.units))));
+    let mut counted =
+        units.into_iter().map(|(_, unit)| (unit, subtotal(&Cpu::new(1).unwrap(), &plan, Kernel::Walk, unit)));
+    let (unit, subtotal) = counted.find(|&(_, subtotal)| subtotal > 0).unwrap();
+    (plan, unit, subtotal)
 }
 
-pub fn subtotal(engine: &dyn Engine, plan: &Plan, unit: u32) -> u128 {
-    subtotals(unit..unit + 1, |feed| {
-        engine.work(plan, Kernel::Walk, *engine.memory(plan, Kernel::Walk).end(), feed)
-    })
-    .unwrap()[0]
-        .1
+/// One for each of these sizes, narrow enough to take a moment.
+pub fn narrow_samples(sizes: impl IntoIterator<Item = usize>) -> impl Iterator<Item = (Plan, u32, u128)> {
+    sizes.into_iter().map(|size| small_sample(size, 3 * size as u32 - 50))
+}
+
+pub fn subtotal(engine: &dyn Engine, plan: &Plan, kernel: Kernel, unit: u32) -> u128 {
+    let memory = *engine.memory(plan, kernel).end();
+    subtotals(unit..unit + 1, |feed| engine.work(plan, kernel, memory, feed)).unwrap()[0].1
 }
 
 #[test]
-fn every_vector_path_gives_the_scalar_subtotals() {
+fn every_vector_path_gives_the_scalar_subtotals_with_the_most_memory_and_the_least() {
     let paths = vector_paths().into_iter().chain([("fallback", fearless_simd::Level::fallback())]);
     let engines: Vec<Cpu> = paths.map(|path| Cpu::on(path, 1)).collect();
     for plan in plans_for_every_kernel() {
-        let expected = all_subtotals(&Scalar::new(1), &plan);
-        assert!(expected.values().any(|&subtotal| subtotal > 0), "{:?}", plan.layout);
-        for engine in &engines {
-            assert_eq!(
-                all_subtotals(engine, &plan),
-                expected,
-                "{} on {:?}",
-                engine.device().backend,
-                plan.layout
-            );
+        let expected = Vec::from_iter(all_subtotals(&Scalar::new(1), &plan));
+        assert!(expected.iter().any(|&(_, subtotal)| subtotal > 0), "{:?}", plan.layout);
+        for (engine, &kernel) in
+            engines.iter().flat_map(|it| plan.kernels().iter().map(move |kernel| (it, kernel)))
+        {
+            for memory in BTreeSet::from(<[u64; 2]>::from(engine.memory(&plan, kernel).into_inner())) {
+                let found = subtotals(0..plan.layout.units, |feed| engine.work(&plan, kernel, memory, feed));
+                assert_eq!(
+                    found.unwrap(),
+                    expected,
+                    "{kernel} by {} on {:?}",
+                    engine.device().backend,
+                    plan.layout
+                );
+            }
         }
     }
 }
 
 #[test]
-fn the_cpu_and_the_scalar_path_agree_on_a_row_set_of_a_large_odd_board() {
-    let (plan, unit) = one_row_set(25, 6, 2);
-    let expected = subtotal(&Scalar::new(1), &plan, unit);
-    assert!(expected > 0);
-    assert_eq!(subtotal(&Cpu::new(1).unwrap(), &plan, unit), expected);
+fn both_kernels_agree_on_large_boards_even_where_a_level_does_not_fit() {
+    let cpu = Cpu::new(1).unwrap();
+    for (plan, unit, expected) in narrow_samples(24..=32) {
+        for memory in [0, u64::MAX] {
+            let found = subtotals(unit..unit + 1, |feed| cpu.work(&plan, Kernel::Bulk, memory, feed));
+            assert_eq!(found.unwrap(), [(unit, expected)], "size {}", plan.size());
+        }
+        if plan.size() == 25 {
+            assert_eq!(subtotal(&Scalar::new(1), &plan, Kernel::Walk, unit), expected);
+        }
+    }
+}
+
+#[test]
+fn blocks_count_every_solution_once_under_every_symmetry() {
+    let (cpu, mut groups) = (Cpu::new(1).unwrap(), BTreeSet::new());
+    for size in [10, 11, 12, 13] {
+        for turns in [0x01, 0x03, 0x05, 0x09, 0x11, 0x81, 0x0f, 0x69, 0x99, 0xff] {
+            let mut board = Board::new(size, Rule::Classic).unwrap();
+            let blocked = Symmetry(turns).representative(Cell::new(1, 3), size);
+            for cell in board.cells().filter(|&cell| Symmetry(turns).representative(cell, size) == blocked) {
+                board.block(cell).unwrap();
+            }
+            let total = |plan: &Plan| all_subtotals(&cpu, plan).values().sum::<u128>();
+            let expected = total(&plan(&board, at_depth(2)));
+            for (outer, span) in [(0, 2), (2, 1), (4, 5)] {
+                let plan = in_blocks(&board, outer, span);
+                assert_eq!(total(&plan), expected, "size {size}, {:?}", plan.layout);
+                groups.insert(plan.layout.symmetry.0);
+            }
+        }
+    }
+    assert_eq!(groups.len(), 10);
+}
+
+#[test]
+fn large_boards_have_many_units_and_no_colour_of_under_two_rows_in_even_columns() {
+    for size in 25..=32 {
+        let plan = empty(size, Rule::Classic, Request::Split);
+        let Items::RowSets(row_sets) = &plan.items else { unreachable!() };
+        assert!(plan.layout.units >= 100_000, "size {size}");
+        // The shader's made-up rows for such a colour need columns that these boards use.
+        assert!(row_sets.most_rows() + 3 < size, "size {size}");
+    }
 }

@@ -18,7 +18,7 @@ use crate::board::Board;
 use crate::error::{Error, Work};
 use crate::stop::Stop;
 use prefixes::Prefixes;
-use row_sets::RowSets;
+use row_sets::{Grouping, RowSets};
 
 pub const MAX_UNITS: u32 = 1 << 20;
 
@@ -34,19 +34,18 @@ pub struct Layout {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     /// Prefixes of `dealt` rows, counted from `edge`, which the CPU stage extends to `depth` rows.
-    Prefixes {
-        edge: Edge,
-        dealt: usize,
-        depth: usize,
-    },
+    Prefixes { edge: Edge, dealt: usize, depth: usize },
+    /// The first revision of `split`'s plan, which only journals ask for: an item is a row set.
     RowSets,
+    /// Its second revision: an item is a block of row sets, with a range of choices.
+    Blocks(Grouping),
 }
 
 impl Shape {
     pub fn depth(self) -> Option<usize> {
         match self {
             Self::Prefixes { depth, .. } => Some(depth),
-            Self::RowSets => None,
+            Self::RowSets | Self::Blocks(_) => None,
         }
     }
 }
@@ -93,14 +92,15 @@ impl Plan {
         let grid = Grid::new(board);
         let (shape, symmetry) = match request {
             Request::Backtrack { depth } => prefixes::choose(&grid, depth),
-            Request::Split => (Shape::RowSets, Symmetry::of(&grid)),
+            Request::Split => (Shape::Blocks(Grouping::choose(&grid)), Symmetry::of(&grid)),
             Request::Pinned(layout) => (layout.shape, layout.symmetry),
         };
         let items = match shape {
             Shape::Prefixes { edge, dealt, depth } => {
                 Items::Prefixes(Prefixes::new(grid.seen_from(edge), symmetry, dealt, depth, budget)?)
             }
-            Shape::RowSets => Items::RowSets(RowSets::new(&grid, symmetry)?),
+            Shape::RowSets => Items::RowSets(RowSets::new(&grid, symmetry, Grouping::NONE)?),
+            Shape::Blocks(grouping) => Items::RowSets(RowSets::new(&grid, symmetry, grouping)?),
         };
         let nodes = match &items {
             Items::Prefixes(prefixes) => prefixes.forecast(),
@@ -109,7 +109,7 @@ impl Plan {
         let mut plan = Self { layout: Layout { shape, symmetry, units: 1 }, items, nodes };
         plan.layout.units = match request {
             Request::Pinned(layout) => layout.units,
-            _ => choose_units(plan.item_count(), nodes),
+            _ => choose_units(plan.most_units(), nodes),
         };
         Ok(plan)
     }
@@ -121,7 +121,31 @@ impl Plan {
 
     /// The kernels that can count its units.
     pub fn kernels(&self) -> &'static [Kernel] {
-        &[Kernel::Walk]
+        match self.items {
+            Items::Prefixes(_) => &[Kernel::Walk],
+            Items::RowSets(_) => &[Kernel::Walk, Kernel::Bulk],
+        }
+    }
+
+    /// The share of the whole that so much work is, by the forecasts. The kernels of `split` visit different nodes,
+    /// so it goes by placements.
+    pub fn share_of(&self, nodes: u64, placements: u64) -> f64 {
+        match &self.items {
+            Items::Prefixes(_) => nodes as f64 / self.nodes.max(1.0),
+            Items::RowSets(row_sets) => placements as f64 / row_sets.census().placements.max(1.0),
+        }
+    }
+
+    /// Blocks differ widely in cost, so a unit takes several where there are enough of them.
+    fn most_units(&self) -> usize {
+        const BLOCKS_PER_UNIT: usize = 16;
+        const ENOUGH_UNITS: usize = 100_003;
+        match (self.layout.shape, self.item_count()) {
+            (Shape::Blocks(Grouping { outer: 1.., .. }), items) => {
+                (items / BLOCKS_PER_UNIT).max(ENOUGH_UNITS).min(items)
+            }
+            (_, items) => items,
+        }
     }
 
     pub fn size(&self) -> usize {
@@ -159,7 +183,10 @@ impl Plan {
         let mut add = |words: &[u32]| words.iter().for_each(|word| hasher.update(&word.to_le_bytes()));
         match &self.items {
             Items::Prefixes(prefixes) => prefixes.describe(&mut add),
-            Items::RowSets(row_sets) => row_sets.describe(&mut add),
+            Items::RowSets(row_sets) if self.layout.shape == Shape::RowSets => {
+                row_sets.describe_rows(&mut add)
+            }
+            Items::RowSets(row_sets) => row_sets.describe_blocks(&mut add),
         }
         hasher.finalize()
     }
@@ -176,7 +203,7 @@ pub fn split_is_faster(board: &Board) -> bool {
     }
     let cost = |row_sets: RowSets| row_sets.forecast() + NODES_PER_ROW_SET * row_sets.len() as f64;
     grid.is_plain()
-        || RowSets::new(&grid, Symmetry::of(&grid))
+        || RowSets::new(&grid, Symmetry::of(&grid), Grouping::NONE)
             .is_ok_and(|row_sets| cost(row_sets) < prefixes::forecast(&grid))
 }
 

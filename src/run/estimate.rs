@@ -1,23 +1,18 @@
 //! Forecasts a count's time and memory from a few seconds of the real work.
 
 use std::ops::RangeInclusive;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::assignment::{self, Assignment};
 use super::context::Context;
 use super::route::Route;
-use super::{Event, Method, dispatch, search};
+use super::sampling::{self, PATIENCE};
+use super::{Event, Method, search};
 use crate::board::Board;
 use crate::engine::Device;
 use crate::error::{Result, unless_stopped};
 use crate::plan::{Budget, Kernel, Plan, Request};
-use crate::stop::Stop;
 use crate::sweep::kings;
-
-/// How long planning may take, and then the sampling.
-const PATIENCE: Duration = Duration::from_secs(4);
-/// A sample that has taken this long is a fair one.
-const FAIR_TIME: Duration = Duration::from_millis(1200);
 
 /// What a count is expected to take.
 #[derive(Clone, Debug)]
@@ -93,7 +88,7 @@ fn of_search(context: &mut Context, board: &Board, request: Request) -> Result<E
     let progress = &mut |share, peak_bytes| reached = (share, peak_bytes);
     let mut budget =
         Budget { memory: context.memory_cap(), stop: &context.stop.or_after(PATIENCE), progress };
-    let Some(plan) = unless_stopped(Plan::new(board, request, &mut budget))? else {
+    let Some(mut plan) = unless_stopped(Plan::new(board, request, &mut budget))? else {
         // A plan that takes this long is nearly all of the work.
         let (report, (share, bytes)) = (context.start_on_cpu(method)?, reached);
         let seconds = started.elapsed().as_secs_f64() / share.max(1e-12);
@@ -101,45 +96,14 @@ fn of_search(context: &mut Context, board: &Board, request: Request) -> Result<E
         let bytes = (bytes / factor) as u64..=(bytes * factor) as u64;
         return Ok(Estimate::new(method, report.devices, seconds, factor, bytes));
     };
-    let mut units: Vec<u32> = context.options.own_shard().units(plan.layout.units).collect();
-    fastrand::Rng::with_seed(1).shuffle(&mut units);
+    let units: Vec<u32> = context.options.own_shard().units(plan.layout.units).collect();
     let assignments = assignment::choose(context, &plan, search::asked_kernel(context, &plan)?, units.len())?;
     let devices = assignment::devices(&assignments);
     context.tell(Event::Started { method, devices: devices.clone() });
     let before = started.elapsed().as_secs_f64();
-    let (seconds, factor) = sample(&assignments, &plan, &units, &context.stop.or_after(PATIENCE))?;
+    let (seconds, factor) = sampling::time(&assignments, &mut plan, units, context.stop)?;
     let tables: u64 = assignments.iter().map(Assignment::memory).sum();
     let bytes = plan.peak_bytes()..=plan.peak_bytes().max(plan.bytes() + tables);
     let kernel = (method == Method::Split).then_some(assignments[0].kernel);
     Ok(Estimate { kernel, ..Estimate::new(method, devices, before + seconds, factor, bytes) })
-}
-
-/// The seconds that `units` would take, and the factor by which that may be off.
-///
-/// It counts ever larger samples of them to the end. Where units are too long for that, it divides the plan's
-/// forecast of the nodes by the rate at which the engines placed them.
-fn sample(assignments: &[Assignment], plan: &Plan, units: &[u32], stop: &Stop) -> Result<(f64, f64)> {
-    let mut size = 16 * assignments.iter().map(|it| it.workers).sum::<usize>();
-    let mut best = None;
-    loop {
-        size = size.min(units.len());
-        let (started, mut finished, mut nodes) = (Instant::now(), 0, 0);
-        dispatch::count(assignments, plan, units[..size].to_vec(), stop, &mut |news| {
-            finished += news.finished.len();
-            nodes += news.effort.nodes;
-            Ok(())
-        })?;
-        let took = started.elapsed();
-        if finished < size {
-            let all_nodes = plan.nodes * units.len() as f64 / f64::from(plan.layout.units);
-            return Ok(best.unwrap_or((took.as_secs_f64() * all_nodes / nodes.max(1) as f64, 2.0)));
-        }
-        // Units differ by about their mean, and a machine's speed by a tenth or so.
-        let factor = 1.15 + if size < units.len() { 2.0 / (size as f64).sqrt() } else { 0.0 };
-        let estimate = *best.insert((took.as_secs_f64() * units.len() as f64 / size.max(1) as f64, factor));
-        if size == units.len() || took >= FAIR_TIME {
-            return Ok(estimate);
-        }
-        size = (size as f64 * (1.5 * FAIR_TIME.div_duration_f64(took)).min(32.0)) as usize;
-    }
 }

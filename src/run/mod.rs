@@ -15,6 +15,7 @@ mod options;
 mod per_cell;
 mod report;
 mod route;
+mod sampling;
 mod search;
 mod spot_check;
 mod sweeps;

@@ -91,45 +91,35 @@ impl Tally<'_> {
     }
 }
 
-struct Pace {
+struct Pace<'a> {
+    plan: &'a Plan,
     stage: &'static str,
     started: Instant,
     units: usize,
     done_before: usize,
     done: usize,
-    is_split: bool,
-    expected_nodes: f64,
     effort: Effort,
     /// The share done, and when that was last known.
     share: (f64, Duration),
 }
 
-impl Pace {
-    fn new(plan: &Plan, stage: &Stage) -> Self {
+impl<'a> Pace<'a> {
+    fn new(plan: &'a Plan, stage: &Stage) -> Self {
         let (units, started) = (stage.units.len(), Instant::now());
-        let expected_nodes = plan.nodes.max(1.0) * units as f64 / f64::from(plan.layout.units);
         let (done, effort, share) = Default::default();
-        Self {
-            stage: stage.name,
-            started,
-            units,
-            done_before: stage.done_before,
-            done,
-            is_split: Method::from(plan.layout.shape) == Method::Split,
-            expected_nodes,
-            effort,
-            share,
-        }
+        Self { stage: stage.name, started, units, done_before: stage.done_before, done, plan, effort, share }
     }
 
     fn advance(&mut self, finished: usize, effort: Effort) -> Progress {
-        /// With fewer finished units, the plan's forecast of the nodes is the better guide.
+        /// With fewer finished units, the plan's forecast is the better guide.
         const FAIR_SAMPLE: usize = 64;
         self.done += finished;
         self.effort += effort;
         let (elapsed, by_units) = (self.started.elapsed(), self.done as f64 / self.units as f64);
-        if self.done < FAIR_SAMPLE {
-            self.share = ((self.effort.nodes as f64 / self.expected_nodes).min(0.99).max(by_units), elapsed);
+        if self.done < FAIR_SAMPLE.min(self.units) {
+            let of_plan = self.plan.share_of(self.effort.nodes, self.effort.placements);
+            let by_effort = of_plan * f64::from(self.plan.layout.units) / self.units as f64;
+            self.share = (by_effort.min(0.99).max(by_units), elapsed);
         } else if finished > 0 {
             self.share = (by_units, elapsed);
         }
@@ -137,8 +127,11 @@ impl Pace {
         Progress {
             share: (before + self.share.0 * now) / (before + now),
             nodes_per_second: self.effort.nodes as f64 / elapsed.as_secs_f64(),
-            placements_per_second: if self.is_split { self.effort.placements as f64 } else { 0.0 }
-                / elapsed.as_secs_f64(),
+            placements_per_second: if Method::from(self.plan.layout.shape) == Method::Split {
+                self.effort.placements as f64
+            } else {
+                0.0
+            } / elapsed.as_secs_f64(),
             ..Progress::new(self.stage, self.share.0, self.share.1)
         }
     }

@@ -1,6 +1,7 @@
 //! The CPU engine: the shaders' twins, on threads and vector instructions chosen at run time.
 
 mod backtrack;
+mod bulk;
 mod levels;
 mod split;
 
@@ -53,18 +54,20 @@ impl Engine for Cpu {
         ((plan.nodes / NODES_PER_THREAD) as usize).clamp(1, self.threads)
     }
 
-    fn memory(&self, plan: &Plan, _kernel: Kernel) -> RangeInclusive<u64> {
-        let bytes = match &plan.items {
-            Items::Prefixes(prefixes) => backtrack::bytes(prefixes),
-            Items::RowSets(row_sets) => split::bytes(row_sets),
+    fn memory(&self, plan: &Plan, kernel: Kernel) -> RangeInclusive<u64> {
+        let bytes = match (&plan.items, kernel) {
+            (Items::Prefixes(prefixes), _) => backtrack::bytes(prefixes),
+            (Items::RowSets(row_sets), Kernel::Walk) => split::bytes(row_sets),
+            (Items::RowSets(row_sets), Kernel::Bulk) => return bulk::memory(row_sets),
         };
         bytes as u64..=bytes as u64
     }
 
-    fn work(&self, plan: &Plan, _kernel: Kernel, _memory: u64, feed: &mut dyn Feed) -> Work<()> {
-        match &plan.items {
-            Items::Prefixes(prefixes) => backtrack::work(self.level, plan, prefixes, feed),
-            Items::RowSets(row_sets) => split::work(self.level, plan, row_sets, feed),
+    fn work(&self, plan: &Plan, kernel: Kernel, memory: u64, feed: &mut dyn Feed) -> Work<()> {
+        match (&plan.items, kernel) {
+            (Items::Prefixes(prefixes), _) => backtrack::work(self.level, plan, prefixes, feed),
+            (Items::RowSets(row_sets), Kernel::Walk) => split::work(self.level, plan, row_sets, feed),
+            (Items::RowSets(row_sets), Kernel::Bulk) => bulk::work(self.level, plan, row_sets, memory, feed),
         }
     }
 }

@@ -24,7 +24,7 @@ use crate::board::MAX_SIZE;
 use crate::engine::{Feed, add_weighted};
 use crate::error::{Error, Work};
 use crate::plan::Plan;
-use crate::plan::row_sets::{Colour, Row, RowSets, Term};
+use crate::plan::row_sets::{Colour, Row, RowSets, Term, Weights};
 
 type Table = [u32; 1 << 16];
 
@@ -65,10 +65,10 @@ pub fn work(level: Level, plan: &Plan, row_sets: &RowSets, feed: &mut dyn Feed) 
     };
     while let Some(unit) = feed.take() {
         let mut subtotal = 0;
-        let mut items = plan.items_of(unit);
-        while let Some(term) = row_sets.next_term(&mut items, feed.stop())? {
-            let evens = &row_sets.halves.evens[term.members];
-            subtotal = add_weighted(subtotal, search.term(&term, evens, feed)?, term.weight.into())?;
+        let mut terms = row_sets.terms(plan.items_of(unit));
+        while let Some(term) = terms.next(feed.stop())? {
+            let evens = &row_sets.halves.evens[term.weights.members];
+            subtotal = add_weighted(subtotal, search.term(&term, evens, feed)?, term.weights.of_rows.into())?;
         }
         feed.finish(unit, subtotal);
     }
@@ -116,8 +116,8 @@ impl ColourCounter {
     fn term(&mut self, term: &Term, all_evens: &[u32], feed: &mut dyn Feed) -> Work<u128> {
         let choices_per_table = (1 << (16 - self.even_columns)).min(MOST_CHOICES);
         let mut sum = 0;
-        for first in (0..term.choices.len()).step_by(choices_per_table) {
-            let choices = first..term.choices.len().min(first + choices_per_table);
+        for first in (0..term.weights.choices.len()).step_by(choices_per_table) {
+            let choices = first..term.weights.choices.len().min(first + choices_per_table);
             (self.is_tallying, self.found) = (true, 0);
             self.search(term, &term.colours[0], choices.clone(), feed)?;
             if self.has_wrapped {
@@ -126,7 +126,7 @@ impl ColourCounter {
             if self.found == 0 {
                 continue;
             }
-            self.weigh(term, choices.clone(), all_evens);
+            self.weigh(&term.weights, choices.clone(), all_evens);
             (self.is_tallying, self.found) = (false, 0);
             self.search(term, &term.colours[1], choices.clone(), feed)?;
             sum = add_weighted(sum, self.found, 1)?;
@@ -136,15 +136,15 @@ impl ColourCounter {
     }
 
     /// Multiplies each counter by its weight. Most have the greatest, which the tally has put in already.
-    fn weigh(&mut self, term: &Term, choices: Range<usize>, all_evens: &[u32]) {
+    fn weigh(&mut self, weights: &Weights, choices: Range<usize>, all_evens: &[u32]) {
         for (row, index) in self.table.chunks_mut(1 << self.even_columns).zip(choices) {
-            let (weight, doubled) = (term.choices[index].weight, term.doubled_with(index));
+            let (weight, doubled) = (weights.choices[index].weight, weights.doubled_with(index));
             let lighter = (self.heaviest_choice / weight).ilog2();
             if lighter > 0 {
-                term.evens[..doubled].iter().for_each(|&even| row[even as usize] >>= lighter);
+                weights.evens[..doubled].iter().for_each(|&even| row[even as usize] >>= lighter);
             }
-            term.evens[doubled..].iter().for_each(|&even| row[even as usize] >>= lighter + 1);
-            all_evens[term.evens.len()..].iter().for_each(|&even| row[even as usize] = 0);
+            weights.evens[doubled..].iter().for_each(|&even| row[even as usize] >>= lighter + 1);
+            all_evens[weights.evens.len()..].iter().for_each(|&even| row[even as usize] = 0);
         }
     }
 
@@ -162,7 +162,7 @@ impl ColourCounter {
                 self.moves[level][1 + deeper] = Move::between(row, later);
             }
         }
-        for (slot, choice) in term.choices[choices.clone()].iter().enumerate() {
+        for (slot, choice) in term.weights.choices[choices.clone()].iter().enumerate() {
             let words = &mut self.words[first_word(top)..];
             words[PLACE][slot] = ((slot << self.even_columns) as u32 | colour.even_flip) as u16;
             for (level, row) in colour.rows.iter().rev().enumerate() {

@@ -28,7 +28,12 @@ pub enum Contents<'a> {
 pub struct Dispatch {
     pub entry_point: usize,
     pub groups: [u32; 2],
+    /// Which of the settings it sees, if the shader has any.
+    pub setting: Option<u32>,
 }
+
+/// The distance between settings, which every adapter allows.
+pub const SETTING_BYTES: u32 = 256;
 
 /// Where dispatches leave `count` records for the host. These must be the last of the buffer's contents.
 #[derive(Clone, Copy)]
@@ -61,8 +66,11 @@ pub struct Buffers<'a> {
 impl<'a> Buffers<'a> {
     pub fn new(handle: &'a Handle, program: &'a Program) -> Self {
         let buffer = |access: &Access| {
-            let usage =
-                if *access == Access::Uniform { BufferUsages::UNIFORM } else { BufferUsages::STORAGE };
+            let usage = if matches!(access, Access::Uniform | Access::Settings) {
+                BufferUsages::UNIFORM
+            } else {
+                BufferUsages::STORAGE
+            };
             handle.buffer(256, usage | BufferUsages::COPY_SRC)
         };
         let bound = program.buffers.iter().map(buffer).collect();
@@ -113,7 +121,7 @@ impl<'a> Buffers<'a> {
         let mut pass = commands.begin_compute_pass(&Default::default());
         for dispatch in dispatches.iter().filter(|_| self.performs(Operation::Dispatch)) {
             pass.set_pipeline(&self.program.pipelines[dispatch.entry_point]);
-            pass.set_bind_group(0, &bindings, &[]);
+            pass.set_bind_group(0, &bindings, dispatch.setting.map(|index| index * SETTING_BYTES).as_slice());
             pass.dispatch_workgroups(dispatch.groups[0], dispatch.groups[1], 1);
         }
         drop(pass);
@@ -173,9 +181,11 @@ impl<'a> Buffers<'a> {
     }
 
     fn bind_group(&self) -> wgpu::BindGroup {
-        let entry = |(binding, buffer)| wgpu::BindGroupEntry {
-            binding,
-            resource: wgpu::Buffer::as_entire_binding(buffer),
+        let entry = |(binding, buffer): (u32, _)| {
+            let is_settings = self.program.buffers[binding as usize] == Access::Settings;
+            let size = BufferSize::new(SETTING_BYTES.into()).filter(|_| is_settings);
+            let resource = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size });
+            wgpu::BindGroupEntry { binding, resource }
         };
         let entries: Vec<_> = (0..).zip(&self.bound).map(entry).collect();
         let descriptor =
@@ -183,7 +193,8 @@ impl<'a> Buffers<'a> {
         self.handle.device.create_bind_group(&descriptor)
     }
 
-    fn reserve(&mut self, binding: usize, bytes: u64) {
+    /// Makes room for so many bytes, which may hold anything.
+    pub fn reserve(&mut self, binding: usize, bytes: u64) {
         if self.bound[binding].size() < bytes + SEAL_BYTES {
             let roomy = (bytes + bytes / 8).next_multiple_of(16).min(Self::largest(self.handle)).max(bytes);
             self.bound[binding] = self.handle.buffer(roomy + SEAL_BYTES, self.bound[binding].usage());

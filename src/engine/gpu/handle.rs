@@ -148,7 +148,7 @@ impl Handle {
 
 fn layout_entry(binding: u32, access: Access) -> wgpu::BindGroupLayoutEntry {
     let ty = match access {
-        Access::Uniform => wgpu::BufferBindingType::Uniform,
+        Access::Uniform | Access::Settings => wgpu::BufferBindingType::Uniform,
         Access::Read | Access::Write => {
             wgpu::BufferBindingType::Storage { read_only: access == Access::Read }
         }
@@ -156,7 +156,11 @@ fn layout_entry(binding: u32, access: Access) -> wgpu::BindGroupLayoutEntry {
     wgpu::BindGroupLayoutEntry {
         binding,
         visibility: wgpu::ShaderStages::COMPUTE,
-        ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
+        ty: wgpu::BindingType::Buffer {
+            ty,
+            has_dynamic_offset: access == Access::Settings,
+            min_binding_size: None,
+        },
         count: None,
     }
 }

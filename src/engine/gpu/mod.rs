@@ -1,12 +1,13 @@
 //! The GPU engine: WGSL kernels on any adapter that wgpu offers.
 //!
-//! `adapters`, `drivers`, `handle`, `shader` and `buffers` serve any kernel. The rest is for those that run on persistent
+//! `adapters`, `drivers`, `handle`, `shader` and `buffers` serve any kernel, and `bulk` is one. The rest is for those that run on persistent
 //! lanes: `variant` picks the shader, `backtrack` and `split` pack a `batch` for it, and `worker` runs that.
 
 mod adapters;
 mod backtrack;
 mod batch;
 mod buffers;
+mod bulk;
 mod drivers;
 mod handle;
 mod shader;
@@ -27,7 +28,8 @@ use std::sync::{Arc, Mutex};
 
 use super::{Device, DeviceKind, Engine, Feed};
 use crate::error::{Result, Work};
-use crate::plan::{Kernel, Plan};
+use crate::plan::row_sets::RowSets;
+use crate::plan::{Items, Kernel, Plan};
 use handle::{Handle, Program};
 use shader::Shader;
 use tuning::Tuning;
@@ -57,13 +59,16 @@ impl Gpu {
         Variant::new(plan, self.tuning.step_back, &self.handle.limits)
     }
 
-    fn shader(&self, plan: &Plan, _kernel: Kernel) -> Shader {
-        self.variant(plan).shader()
+    fn shader(&self, plan: &Plan, kernel: Kernel) -> Shader {
+        if in_bulk(plan, kernel).is_some() { bulk::shader() } else { self.variant(plan).shader() }
     }
 
     /// Counts the small problem that `seed` names, whose answer the host knows.
-    fn try_out(&self, program: &Program, plan: &Plan, _kernel: Kernel, seed: u64) -> Work<()> {
-        trial::run(&self.handle, program, self.variant(plan), seed)
+    fn try_out(&self, program: &Program, plan: &Plan, kernel: Kernel, seed: u64) -> Work<()> {
+        match in_bulk(plan, kernel) {
+            Some(_) => trial::bulk::run(&self.handle, program, seed),
+            None => trial::run(&self.handle, program, self.variant(plan), seed),
+        }
     }
 
     /// Compiles a shader once. Drivers miscompile, so it must first pass its trial.
@@ -89,8 +94,11 @@ impl Engine for Gpu {
         if plan.nodes < 1e8 { 1 } else { self.tuning.workers }
     }
 
-    fn memory(&self, plan: &Plan, _kernel: Kernel) -> RangeInclusive<u64> {
-        worker::memory(plan, self.variant(plan), &self.tuning)
+    fn memory(&self, plan: &Plan, kernel: Kernel) -> RangeInclusive<u64> {
+        match in_bulk(plan, kernel) {
+            Some(row_sets) => bulk::memory(plan, row_sets, &self.tuning),
+            None => worker::memory(plan, self.variant(plan), &self.tuning),
+        }
     }
 
     fn prepare(&self, plan: &Plan, kernel: Kernel) -> Work<()> {
@@ -98,9 +106,22 @@ impl Engine for Gpu {
     }
 
     fn work(&self, plan: &Plan, kernel: Kernel, memory: u64, feed: &mut dyn Feed) -> Work<()> {
-        let (program, mut packer) = (self.program(plan, kernel)?, worker::packer(plan, &self.tuning));
+        let program = self.program(plan, kernel)?;
+        if let Some(row_sets) = in_bulk(plan, kernel) {
+            let capacity = bulk::Capacity::new(row_sets, memory, &self.handle, &self.tuning);
+            return bulk::work(&self.handle, &program, capacity, plan, row_sets, feed);
+        }
+        let mut packer = worker::packer(plan, &self.tuning);
         let mut worker = LaneWorker::new(&self.handle, &program, self.variant(plan), &self.tuning, memory);
         worker.begin_board(plan.size(), &packer.lookup())?;
         worker.work(&mut *packer, feed)
+    }
+}
+
+/// The plan's row sets, if `bulk` is to count them.
+fn in_bulk(plan: &Plan, kernel: Kernel) -> Option<&RowSets> {
+    match &plan.items {
+        Items::RowSets(row_sets) if kernel == Kernel::Bulk => Some(row_sets),
+        _ => None,
     }
 }

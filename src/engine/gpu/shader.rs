@@ -15,6 +15,8 @@ pub struct Shader {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Access {
     Uniform,
+    /// A list of uniforms, of which each dispatch sees one.
+    Settings,
     Read,
     Write,
 }

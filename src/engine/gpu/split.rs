@@ -3,8 +3,8 @@
 use super::batch::{Batch, Packer, Room};
 use crate::engine::Feed;
 use crate::error::Work;
-use crate::plan::row_sets::{Choice, Colour, RowSets, Term};
-use crate::plan::{Dealt, Plan};
+use crate::plan::Plan;
+use crate::plan::row_sets::{Choice, Colour, RowSets, Term, Terms};
 
 /// The shader's `ColourSearch`.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -66,7 +66,7 @@ pub struct RowSetPacker<'a> {
     digits: usize,
     slices: u32,
     /// The unit that the last batch ended in, and in it the term and its next choice.
-    unit: Option<(u32, Dealt)>,
+    unit: Option<(u32, Terms<'a>)>,
     term: Option<(Term<'a>, usize)>,
 }
 
@@ -81,23 +81,26 @@ impl<'a> RowSetPacker<'a> {
 
     /// Adds as many of the term's choices from `first` on as there is room for, and says how many.
     fn add(&self, batch: &mut Batch, room: Room, term: &Term, first: usize) -> usize {
-        let width = term.evens.len();
+        let weights = term.weights.narrowed(first, usize::MAX);
+        let width = weights.evens.len();
         let tickets: u32 = term.colours.iter().map(|colour| tickets_per_choice(colour, self.digits)).sum();
         let by_bytes = room.bytes.saturating_sub(batch.bytes()) as usize / (8 * width + tickets as usize);
         let by_tickets = room.tickets.saturating_sub(batch.tickets).div_ceil(tickets) as usize;
-        let choices = (term.choices.len() - first)
+        let choices = weights
+            .choices
+            .len()
             .min(MOST_ENTRIES_PER_SEARCH / width.max(64))
             .min(by_bytes)
             .min(by_tickets)
             .max(1);
         let pair = Pair {
             colours: &term.colours,
-            first_choice: self.choice_lists[term.members] + first,
+            first_choice: self.choice_lists[weights.members] + weights.first_choice,
             choices,
             width,
-            doubled_choices: term.doubled_choices.saturating_sub(first),
-            doubled_evens: term.doubled_evens,
-            weight: term.weight,
+            doubled_choices: weights.doubled_choices,
+            doubled_evens: weights.doubled_evens,
+            weight: weights.of_rows,
         };
         add_pair(batch, &pair, self.digits);
         choices
@@ -115,21 +118,21 @@ impl Packer for RowSetPacker<'_> {
         let is_full = |batch: &Batch| room.is_filled_by(batch) || pairs(batch) == MOST_PAIRS;
         while !is_full(batch) {
             feed.stop().check()?;
-            let fresh = |unit| (unit, self.plan.items_of(unit));
-            let Some((unit, mut items)) = self.unit.take().or_else(|| feed.take().map(fresh)) else { break };
+            let fresh = |unit| (unit, self.row_sets.terms(self.plan.items_of(unit)));
+            let Some((unit, mut terms)) = self.unit.take().or_else(|| feed.take().map(fresh)) else { break };
             let total = batch.begin_share(unit);
             loop {
                 if self.term.is_none() {
-                    self.term = self.row_sets.next_term(&mut items, feed.stop())?.map(|term| (term, 0));
+                    self.term = terms.next(feed.stop())?.map(|term| (term, 0));
                 }
                 let Some((term, first)) = self.term.take() else { break };
                 let next = first + self.add(batch, room, &term, first);
-                self.term = (next < term.choices.len()).then_some((term, next));
+                self.term = (next < term.weights.choices.len()).then_some((term, next));
                 if is_full(batch) {
+                    self.unit = Some((unit, terms));
                     break;
                 }
             }
-            self.unit = (self.term.is_some() || items.len() > 0).then_some((unit, items));
             batch.shares[total as usize].ends_unit = self.unit.is_none();
         }
         batch.sum_groups = [pairs(batch) as u32, self.slices];

@@ -18,6 +18,8 @@ pub struct Tuning {
     /// The workgroups that share the dot product of each pair of colours.
     pub slices: u32,
     pub batch_bytes: u64,
+    /// What a worker of `bulk` takes. A round has some thirty dispatches, so a fast card needs large ones.
+    pub bulk_bytes: u64,
 }
 
 impl Tuning {
@@ -31,6 +33,7 @@ impl Tuning {
             rounds: 64..=8192,
             slices: 8,
             batch_bytes: 768 << 20,
+            bulk_bytes: 2 << 30,
         }
     }
 
@@ -45,6 +48,7 @@ impl Tuning {
             rounds: 384..=384,
             slices: 1,
             batch_bytes: 32 << 20,
+            bulk_bytes: 128 << 20,
         }
     }
 }

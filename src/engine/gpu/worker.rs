@@ -33,15 +33,16 @@ pub struct Activity {
     tickets: u32,
     rounds: u32,
     nodes: u32,
+    placements: u32,
     leaves: u32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Total {
-    limbs: [u32; 4],
-    leaves: [u32; 2],
-    entries: u32,
+    pub limbs: [u32; 4],
+    pub leaves: [u32; 2],
+    pub entries: u32,
 }
 
 /// In the shader's `Control`: where the words that the host sets begin, and the activities.
@@ -52,7 +53,7 @@ const ROUNDS_PER_GRANT: u64 = 32;
 const STAMPS_PER_LANE: u32 = 2;
 
 /// Both include the waits for the other workers. The first is far below any watchdog's patience.
-const DISPATCH_TIME: Duration = Duration::from_millis(80);
+pub const DISPATCH_TIME: Duration = Duration::from_millis(80);
 const BATCH_TIME: Duration = Duration::from_millis(1000);
 
 pub fn memory(plan: &Plan, variant: Variant, tuning: &Tuning) -> RangeInclusive<u64> {
@@ -150,16 +151,20 @@ impl<'a> LaneWorker<'a> {
             let activities = self.search(lanes)?;
             let sum =
                 |field: fn(&Activity) -> u32| activities.iter().map(|it| u64::from(field(it))).sum::<u64>();
-            let (rounds, placements) = (sum(|it| it.rounds), sum(|it| it.leaves));
+            let (rounds, placements) = (sum(|it| it.rounds), sum(|it| it.placements));
             if rounds == 0 {
                 return Err(lost("a ticket was taken and never finished").into());
             }
             tickets += sum(|it| it.tickets);
-            leaves = leaves.wrapping_add(placements);
-            spend(Effort { nodes: sum(|it| it.nodes), placements, lane_steps: STEPS_PER_ROUND * rounds })?;
+            leaves = leaves.wrapping_add(sum(|it| it.leaves));
+            spend(Effort {
+                nodes: sum(|it| it.nodes) + placements,
+                placements,
+                lane_steps: STEPS_PER_ROUND * rounds,
+            })?;
         }
         let totals: Vec<Total> = self.buffers.run(
-            &[Dispatch { entry_point: SUM, groups: batch.sum_groups }],
+            &[Dispatch { entry_point: SUM, groups: batch.sum_groups, setting: None }],
             Records { binding: TOTALS, offset: 0, count: batch.shares.len() },
         )?;
         if tickets != u64::from(batch.tickets)
@@ -201,7 +206,7 @@ impl<'a> LaneWorker<'a> {
         // Should this be lost, the lanes go by the last dispatch's words or by zeros, and do less work or none.
         self.buffers.set(CONTROL, GRANTS_OFFSET, &[self.grants, most_rounds, STAMPS_PER_LANE]);
         let activities: Vec<Activity> = self.buffers.run(
-            &[Dispatch { entry_point: SEARCH, groups: [groups, 1] }],
+            &[Dispatch { entry_point: SEARCH, groups: [groups, 1], setting: None }],
             Records { binding: CONTROL, offset: ACTIVITIES_OFFSET, count: groups as usize },
         )?;
         if activities.iter().any(|it| it.stamps != STAMPS_PER_LANE * self.variant.workgroup) {
@@ -221,6 +226,6 @@ pub fn rescaled(amount: u32, took: Duration, target: Duration) -> u32 {
     (f64::from(amount) * target.div_duration_f64(took).min(4.0)) as u32
 }
 
-fn from_limbs(limbs: &[u32]) -> u128 {
+pub fn from_limbs(limbs: &[u32]) -> u128 {
     limbs.iter().rev().fold(0, |high, &limb| high << 32 | u128::from(limb))
 }

@@ -5,15 +5,24 @@
 //! from peterallenwebb/pnqueens, and the use of transposition from SergeyChere/colorsplit-nqueens.
 //!
 //! A set of rows or columns is kept as two halves: bit j of the odd half is line 2j + 1, and bit j of the even
-//! half is line 2j.
+//! half is line 2j. A *choice* is the odd half of C. A *block* is the row sets of one size that differ only in
+//! their outer rows, and an item is a block with a range of choices. `walk` counts an item as [`Term`]s, one for
+//! each row set, and `bulk` as [`Fan`]s, in which the row sets share their first rows.
 
+mod block;
+mod fan;
+mod forecast;
 mod halves;
+mod room;
 mod term;
 
+pub use block::{Block, Weights};
+pub use fan::{End, Fan, Tile};
 pub use halves::{Choice, Halves};
-pub use term::{Colour, Row, Term};
+pub use term::{Colour, Row, Term, Terms};
 
-use super::forecast::{Dice, level_sizes};
+use std::sync::OnceLock;
+
 use super::grid::RowMasks;
 use super::symmetry::Turn;
 use super::{Dealt, Grid, Symmetry};
@@ -21,6 +30,39 @@ use crate::bits;
 use crate::board::Geometry;
 use crate::error::{Error, Result, Work};
 use crate::stop::Stop;
+use forecast::Census;
+use room::Room;
+
+/// How row sets and choices are gathered into items.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Grouping {
+    /// The row sets of a block differ in so many rows at the top, and as many at the bottom. It is even.
+    pub outer: usize,
+    /// The most choices in an item.
+    pub span: usize,
+}
+
+impl Grouping {
+    /// Each row set is an item, with all its choices.
+    pub const NONE: Self = Self { outer: 0, span: 1 << 16 };
+
+    /// More outer rows share more work, but leave a coarser key, which costs symmetry. Where a row set has few
+    /// placements there is nothing to share.
+    pub fn choose(grid: &Grid) -> Self {
+        const FEWEST_NODES_PER_CHOICE: f64 = 5000.0;
+        let is_roomy = || {
+            RowSets::new(grid, Symmetry::of(grid), Self::NONE)
+                .is_ok_and(|plan| plan.nodes_per_choice() >= FEWEST_NODES_PER_CHOICE)
+        };
+        match grid.size {
+            ..24 => Self::NONE,
+            _ if !grid.is_plain() && !is_roomy() => Self::NONE,
+            24 => Self { outer: 6, span: 4 },
+            25 => Self { outer: 6, span: 1 },
+            _ => Self { outer: 8, span: 1 },
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct RowSet {
@@ -28,87 +70,121 @@ struct RowSet {
     even: u32,
 }
 
-/// The items that share an odd half. Their even halves are the first `count` of that size.
+/// The items whose blocks share their odd halves, of which `odd` is the least. They take the first `blocks` of
+/// the least even halves of that size, and each of those has `parts` items.
 struct Run {
     odd: u32,
     first_item: usize,
-    count: usize,
+    blocks: usize,
+    parts: usize,
 }
 
 pub struct RowSets {
     pub size: usize,
     pub halves: Halves,
+    pub grouping: Grouping,
     open: RowMasks,
+    room: Room,
     symmetry: Symmetry,
     runs: Vec<Run>,
+    census: OnceLock<Census>,
 }
 
 impl RowSets {
-    pub fn new(grid: &Grid, symmetry: Symmetry) -> Result<Self> {
-        if grid.geometry != Geometry::CLASSIC || grid.has_regions() || symmetry != Symmetry::of(grid) {
+    pub fn new(grid: &Grid, symmetry: Symmetry, grouping: Grouping) -> Result<Self> {
+        const MOST_OUTER_ROWS: usize = 8;
+        let (size, is_even, Grouping { outer, span }) = (grid.size, grid.size.is_multiple_of(2), grouping);
+        let leaves_a_key = outer == 0 || (outer.is_multiple_of(2) && outer < size / 2);
+        let is_grouped_well = leaves_a_key && outer <= MOST_OUTER_ROWS && span > 0;
+        if grid.geometry != Geometry::CLASSIC
+            || grid.has_regions()
+            || symmetry != Symmetry::of(grid)
+            || !is_grouped_well
+        {
             return Err(Error::input("the plan's layout does not fit the board"));
         }
-        let (size, is_even) = (grid.size, grid.size.is_multiple_of(2));
-        let halves = Halves::new(size, !is_even && symmetry.has(Turn::MIRROR));
-        let mut plan = Self { size, halves, open: grid.open, symmetry, runs: Vec::new() };
-        // Leave out whole stretches of row sets that others stand for. Any that remain get the weight 0.
+        let halves = Halves::new(size, outer, !is_even && symmetry.has(Turn::MIRROR));
+        // Leave out whole stretches of items that others stand for. Any that remain get the weight 0.
         let skips_odd_halves = symmetry.has(if is_even { Turn::MIRROR } else { Turn::HALF_TURN });
         let skips_even_halves = is_even && symmetry.has(Turn::HALF_TURN);
-        let mut odd_halves: Vec<u32> = (0..1 << (size / 2)).collect();
+        let skips_choices = symmetry.has(Turn::TRANSPOSE) && (skips_even_halves || !is_even);
+        let mut odd_halves: Vec<u32> = (0..1 << (size / 2))
+            .filter(|&odd| {
+                halves.odd_lines.is_least(odd) && !(skips_odd_halves && halves.upright(odd) != odd)
+            })
+            .collect();
         odd_halves.sort_by_key(|odd| odd.count_ones());
+        let (runs, mut items) = (Vec::with_capacity(odd_halves.len()), 0);
+        let mut plan = Self {
+            size,
+            halves,
+            grouping,
+            open: grid.open,
+            room: Room::new(grid),
+            symmetry,
+            runs,
+            census: OnceLock::new(),
+        };
         for odd in odd_halves {
-            let key = plan.halves.odd_key(odd);
-            if !skips_odd_halves || key == odd {
-                let least_key = if skips_even_halves { key } else { 0 };
-                let count = plan.halves.evens_from(odd.count_ones() as usize, least_key);
-                plan.runs.push(Run { odd, first_item: plan.len(), count });
-            }
+            let (halves, members) = (&plan.halves, odd.count_ones() as usize);
+            let key_if = |skips: bool| if skips { halves.odd_key(odd) } else { 0 };
+            let blocks = halves.evens_from(&halves.least_evens[members], key_if(skips_even_halves));
+            let parts = halves.choices_from(members, key_if(skips_choices)).div_ceil(span);
+            plan.runs.push(Run { odd, first_item: items, blocks, parts });
+            items += blocks * parts;
         }
         Ok(plan)
     }
 
     pub fn len(&self) -> usize {
-        self.runs.last().map_or(0, |run| run.first_item + run.count)
+        self.runs.last().map_or(0, |run| run.first_item + run.blocks * run.parts)
     }
 
     pub fn bytes(&self) -> u64 {
-        (size_of_val(&self.runs[..]) + (16 << self.size.div_ceil(2))) as u64
+        (size_of_val(&self.runs[..]) + (20 << self.size.div_ceil(2))) as u64
     }
 
     /// What an engine must compute for `item`, or nothing where that is plainly 0.
-    pub fn term(&self, item: usize) -> Option<Term<'_>> {
-        let rows = self.row_set(item);
-        Term::new(self, rows, self.weight(rows))
+    pub fn block(&self, item: usize) -> Option<Block<'_>> {
+        let (least, part) = self.name(item);
+        Block::new(self, least, part)
     }
 
-    /// The next term among `items`. On a narrow board millions in a row may have none.
-    pub fn next_term(&self, items: &mut Dealt, stop: &Stop) -> Work<Option<Term<'_>>> {
+    /// The next block among `items`. On a narrow board millions in a row may have none.
+    pub fn next_block(&self, items: &mut Dealt, stop: &Stop) -> Work<Option<Block<'_>>> {
         for item in items {
             stop.check()?;
-            if let Some(term) = self.term(item) {
-                return Ok(Some(term));
+            if let Some(block) = self.block(item) {
+                return Ok(Some(block));
             }
         }
         Ok(None)
     }
 
-    fn row_set(&self, item: usize) -> RowSet {
+    /// The least row set of an item's block, and which range of the choices it has.
+    fn name(&self, item: usize) -> (RowSet, usize) {
         let run = &self.runs[self.runs.partition_point(|run| run.first_item <= item) - 1];
-        RowSet { odd: run.odd, even: self.halves.evens[run.odd.count_ones() as usize][item - run.first_item] }
+        let (evens, within) =
+            (&self.halves.least_evens[run.odd.count_ones() as usize], item - run.first_item);
+        (RowSet { odd: run.odd, even: evens[within / run.parts] }, within % run.parts)
     }
 
-    /// How many row sets this one stands for: all its images if it comes first among them, else none.
+    /// How many blocks that of `rows` stands for: all its images if it comes first among them, else none.
     fn weight(&self, rows: RowSet) -> u32 {
         let turns =
             [Turn::MIRROR, Turn::FLIP, Turn::HALF_TURN].into_iter().filter(|&turn| self.symmetry.has(turn));
-        let order = |set: RowSet| (self.halves.odd_key(set.odd), set.odd.count_ones(), set.odd, set.even);
+        let halves = &self.halves;
+        let order = |RowSet { odd, even }| {
+            let central = (odd & halves.odd_lines.central, even & halves.even_lines.central);
+            (halves.odd_key(odd), odd.count_ones(), central)
+        };
         let (mut group, mut fixing) = (1, 1);
         for image in turns.map(|turn| self.image(rows, turn)) {
             if order(image) < order(rows) {
                 return 0;
             }
             group += 1;
-            fixing += u32::from(image == rows);
+            fixing += u32::from(order(image) == order(rows));
         }
         group / fixing
     }
@@ -129,38 +205,28 @@ impl RowSets {
         RowSet { odd: odd ^ exchange, even: even ^ exchange }
     }
 
-    pub(super) fn describe(&self, add: &mut impl FnMut(&[u32])) {
+    /// The words of the fingerprint in the plan's first revision.
+    pub(super) fn describe_rows(&self, add: &mut impl FnMut(&[u32])) {
         add(&[self.len() as u32]);
-        for run in self.runs.iter().filter(|run| run.count > 0) {
-            let rows = self.row_set(run.first_item + run.count / 2);
-            add(&[rows.odd, rows.even, self.weight(rows), run.count as u32]);
+        for run in self.runs.iter().filter(|run| run.blocks > 0) {
+            let (rows, _) = self.name(run.first_item + run.blocks / 2 * run.parts);
+            add(&[rows.odd, rows.even, self.weight(rows), run.blocks as u32]);
         }
     }
 
-    pub(super) fn forecast(&self) -> f64 {
-        let mut dice = Dice::new();
-        let items: Vec<usize> = dice.spread(self.len()).collect();
-        let terms: Vec<Term> = items.iter().filter_map(|&item| self.term(item)).collect();
-        // A root for every choice of every term keeps the terms in proportion.
-        let mut roots = Vec::new();
-        for (term, colour) in
-            terms.iter().flat_map(|term| term.colours.iter().map(move |colour| (term, colour)))
-        {
-            let thinned = term.choices.iter().skip(dice.below(self.stride())).step_by(self.stride());
-            roots.extend(thinned.map(|choice| (colour, [colour.closed_by(choice), 0, 0])));
+    /// The second revision adds what decides the weights of the columns.
+    pub(super) fn describe_blocks(&self, add: &mut impl FnMut(&[u32])) {
+        self.describe_rows(add);
+        for run in self.runs.iter().filter(|run| run.blocks > 0) {
+            let weights = Weights::new(self, self.name(run.first_item + run.blocks / 2 * run.parts).0);
+            let Weights { choices, evens, doubled_choices, doubled_evens, .. } = weights;
+            add(&[run.parts, choices.len(), doubled_choices, evens.len(), doubled_evens]
+                .map(|word| word as u32));
         }
-        let sizes = level_sizes(&roots, self.size, |level, (colour, taken), next| {
-            if let Some(row) = colour.rows.get(level) {
-                next.extend(
-                    bits::members(row.open_after(taken)).map(|half| (colour, row.place(taken, half))),
-                );
-            }
-        });
-        sizes.iter().sum::<f64>() * (self.stride() * self.len()) as f64 / items.len().max(1) as f64
-    }
-
-    /// The forecast follows one choice in so many.
-    fn stride(&self) -> usize {
-        (1usize << (self.size / 2)).div_ceil(128)
+        let halves = &self.halves;
+        for choice in halves.choices.iter().flatten() {
+            add(&[choice.columns, choice.weight, halves.odd_key(choice.columns)]);
+        }
+        halves.evens.iter().flatten().for_each(|&even| add(&[even, halves.even_key(even)]));
     }
 }

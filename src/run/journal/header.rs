@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use crate::board::{Board, Cell, Geometry, MAX_SIZE, Rule};
 use crate::error::{Error, Result};
+use crate::plan::row_sets::Grouping;
 use crate::plan::{Edge, Layout, MAX_UNITS, Plan, Shape, Symmetry};
 use crate::run::route::Route;
 use crate::run::{Method, Shard};
@@ -25,6 +26,8 @@ pub const KEYS: &[&str] = &[
     "edge",
     "dealt",
     "depth",
+    "outer",
+    "span",
     "symmetry",
     "units",
     "fingerprint",
@@ -103,6 +106,7 @@ impl Header {
                 (1, format!("edge {}\ndealt {dealt}\ndepth {depth}\n", edge.name()))
             }
             Shape::RowSets => (1, String::new()),
+            Shape::Blocks(Grouping { outer, span }) => (2, format!("outer {outer}\nspan {span}\n")),
         };
         let revision = if format == 1 { String::new() } else { format!("revision {revision}\n") };
         let turns: String =
@@ -199,10 +203,13 @@ impl Fields<'_> {
             let edge = Edge::ALL.into_iter().find(|edge| Some(edge.name()) == self.text("edge"))?;
             Some(Shape::Prefixes { edge, dealt: self.value("dealt")?, depth: self.value("depth")? })
         };
+        let blocks =
+            || Some(Shape::Blocks(Grouping { outer: self.value("outer")?, span: self.value("span")? }));
         // Format 1 names no revision.
         match (self.text("method"), self.text("revision").unwrap_or("1")) {
             (Some("backtrack"), "1") => Ok(prefixes()),
             (Some("split"), "1") => Ok(Some(Shape::RowSets)),
+            (Some("split"), "2") => Ok(blocks()),
             (Some("backtrack" | "split"), _) => self.unknown("revision"),
             _ => self.unknown("method"),
         }

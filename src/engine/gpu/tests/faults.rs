@@ -50,16 +50,15 @@ fn lose_each_operation(gpu: &Gpu, plan: &Plan, kernel: Kernel) {
 
 #[test]
 fn a_lost_upload_clear_dispatch_or_copy_gives_the_right_count_or_an_error() {
-    let plans = [
-        empty(10, Rule::Classic, at_depth(4)),
-        empty(8, Rule::Linkedin, at_depth(4)),
-        empty(10, Rule::Classic, Request::Split),
+    let counts = [
+        (empty(10, Rule::Classic, at_depth(4)), Kernel::Walk),
+        (empty(8, Rule::Linkedin, at_depth(4)), Kernel::Walk),
+        (empty(10, Rule::Classic, Request::Split), Kernel::Walk),
+        (empty(6, Rule::Classic, Request::Split), Kernel::Bulk),
     ];
     let gpu = hardware_tuned();
     let mut tried = HashSet::new();
-    for (plan, &kernel) in
-        plans.iter().flat_map(|plan| plan.kernels().iter().map(move |kernel| (plan, kernel)))
-    {
+    for &(ref plan, kernel) in &counts {
         lose_each_operation(gpu, plan, kernel);
         tried.insert(gpu.shader(plan, kernel).source());
     }

@@ -16,7 +16,9 @@ use super::tuning::Tuning;
 use super::{Adapter, Gpu, Wanted, adapters, worker};
 use crate::engine::cpu::Cpu;
 use crate::engine::scalar::Scalar;
-use crate::engine::tests::{all_subtotals, empty, one_row_set, plan, plans_for_every_kernel, subtotal};
+use crate::engine::tests::{
+    all_subtotals, empty, narrow_samples, plan, plans_for_every_kernel, small_sample, subtotal,
+};
 use crate::engine::{Alone, DeviceKind, Engine, subtotals};
 use crate::error::{Halt, Work};
 use crate::plan::{Kernel, Plan, Request};
@@ -84,24 +86,33 @@ fn both_tunings_give_the_scalar_subtotals_with_the_most_memory_and_the_least() {
     }
 }
 
-fn compare_row_sets(row_sets: &[(usize, usize, usize)]) {
-    for &(size, members, choices) in row_sets {
-        let (plan, unit) = one_row_set(size, members, choices);
-        let expected = subtotal(&Cpu::new(1).unwrap(), &plan, unit);
-        assert!(expected > 0, "size {size}");
-        assert_eq!(subtotal(hardware_tuned(), &plan, unit), expected, "size {size}");
+fn compare_with_the_cpu(samples: impl Iterator<Item = (Plan, u32, u128)>, kernels: &[Kernel]) {
+    for (plan, unit, expected) in samples {
+        for &kernel in kernels {
+            assert_eq!(
+                subtotal(software_tuned(), &plan, kernel, unit),
+                expected,
+                "{kernel}, size {}",
+                plan.size()
+            );
+        }
     }
 }
 
 #[test]
-fn row_sets_of_large_boards_give_the_same_terms_as_on_the_cpu() {
-    compare_row_sets(&[(21, 5, 40), (22, 5, 40), (25, 6, 2)]);
+fn narrow_large_boards_give_the_same_subtotals_as_on_the_cpu() {
+    compare_with_the_cpu(narrow_samples([24, 27, 31, 32]), &[Kernel::Bulk]);
+    compare_with_the_cpu(narrow_samples([22, 25, 32]), &[Kernel::Walk]);
 }
 
 #[test]
 #[ignore = "it takes minutes on some software adapters"]
-fn row_sets_of_the_largest_boards_give_the_same_terms_as_on_the_cpu() {
-    compare_row_sets(&[(28, 7, 6), (31, 7, 1), (32, 8, 5)]);
+fn empty_large_boards_give_the_same_subtotals_as_on_the_cpu() {
+    let samples = (24..=32).map(|size| small_sample(size, 0)).inspect(|(plan, unit, expected)| {
+        assert_eq!(subtotal(&Cpu::new(1).unwrap(), plan, Kernel::Bulk, *unit), *expected);
+        println!("size {}, unit {unit}: {expected}", plan.size());
+    });
+    compare_with_the_cpu(samples, &[Kernel::Walk, Kernel::Bulk]);
 }
 
 #[test]
@@ -110,11 +121,11 @@ fn a_stop_is_heard_among_row_sets_that_have_no_term() {
     (0..14).for_each(|row| board.give(Cell::new(row, 2 * row + 1)).unwrap());
     let plan = plan(&board, Request::Split);
     let engines: [&dyn Engine; 3] = [software_tuned(), &Cpu::new(1).unwrap(), &Scalar::new(1)];
-    for engine in engines {
-        engine.prepare(&plan, Kernel::Walk).unwrap();
+    for (engine, kernel) in engines.into_iter().flat_map(|it| [(it, Kernel::Walk), (it, Kernel::Bulk)]) {
+        engine.prepare(&plan, kernel).unwrap();
         let stop = Stop::new().or_after(Duration::from_millis(20));
         let mut feed = Alone { units: 0..1, finished: Vec::new(), stop };
-        assert!(matches!(engine.work(&plan, Kernel::Walk, 1 << 24, &mut feed), Err(Halt::Stopped)));
+        assert!(matches!(engine.work(&plan, kernel, 1 << 24, &mut feed), Err(Halt::Stopped)));
     }
 }
 

@@ -8,6 +8,7 @@ use naga::{Expression, Module, Statement, TypeInner};
 
 use super::{cases, hardware_tuned, software_tuned};
 use crate::engine::gpu::backtrack::WeightedPrefix;
+use crate::engine::gpu::bulk;
 use crate::engine::gpu::shader::Shader;
 use crate::engine::gpu::split::ColourSearch;
 use crate::engine::gpu::worker::{Activity, BatchSizes, Total};
@@ -105,6 +106,8 @@ fn the_host_and_the_shaders_lay_their_structs_out_alike() {
     let sizes = [
         ("BatchSizes", size_of::<BatchSizes>()),
         ("Activity", size_of::<Activity>()),
+        ("Step", size_of::<bulk::script::Step>()),
+        ("Stamp", size_of::<bulk::worker::Stamp>()),
         ("Total", size_of::<Total>()),
         ("Prefix", size_of::<WeightedPrefix>()),
         ("ColourSearch", size_of::<ColourSearch>()),

@@ -5,6 +5,7 @@
 //! every second round. Its weights are huge and its counters start high, so sums are compared modulo 2^128.
 
 mod backtrack;
+pub mod bulk;
 mod split;
 
 use fastrand::Rng;
