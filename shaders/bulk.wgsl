@@ -181,15 +181,18 @@ fn population(bits: vec2<u32>) -> u32 {
     return countOneBits(bits.x) + countOneBits(bits.y);
 }
 
-// In bounds: `count` is the number of counters that the host has made room for.
+// In bounds: the host has made room for four times `count` counters.
 @compute @workgroup_size(64)
 fn clear(@builtin(global_invocation_id) id: vec3<u32>) {
     if !may_run() {
         return;
     }
     var done = 0u;
-    for (var counter = id.x; counter < step.count; counter += step.lanes) {
-        atomicStore(&counters[counter], 0u);
+    for (var four = id.x; four < step.count; four += step.lanes) {
+        atomicStore(&counters[4u * four], 0u);
+        atomicStore(&counters[4u * four + 1u], 0u);
+        atomicStore(&counters[4u * four + 2u], 0u);
+        atomicStore(&counters[4u * four + 3u], 0u);
         done += 1u;
     }
     stamp(id.x, step.count, done);
@@ -246,7 +249,7 @@ struct Band {
 
 // Two rows, `distance` apart, exchange the upper one's bits outside `stays` for the lower one's inside it.
 fn upper_rows(upper: vec4<u32>, lower: vec4<u32>, distance: u32, stays: u32) -> vec4<u32> {
-    return (upper & vec4(stays)) | ((lower << vec4(distance)) & vec4(~stays));
+    return (upper & vec4(stays)) | ((lower & vec4(stays)) << vec4(distance));
 }
 
 fn lower_rows(upper: vec4<u32>, lower: vec4<u32>, distance: u32, stays: u32) -> vec4<u32> {
@@ -403,7 +406,7 @@ fn allot(@builtin(global_invocation_id) id: vec3<u32>) {
 fn copy_nodes(first: u32, chosen: u32, diagonals: vec2<u32>, start: u32) {
     var place = start;
     for (var rest = chosen; rest != 0u; rest &= rest - 1u) {
-        nodes[place] = nodes[first + 2u * countTrailingZeros(rest)] ^ diagonals;
+        nodes[place] = nodes[first + 2u * firstTrailingBit(rest)] ^ diagonals;
         place += 1u;
     }
 }
@@ -446,7 +449,29 @@ fn scatter(@builtin(global_invocation_id) id: vec3<u32>) {
     stamp(id.x, pages * step.width, done);
 }
 
-// A lane's column is y. The lanes of a page go through x together, so they add to neighbouring counters.
+// A cell of the last row: its column, the nodes that leave it open, and the columns of the row before that are in
+// line with it.
+struct LastCell {
+    y: u32,
+    open: vec2<u32>,
+    in_line: u32,
+}
+
+fn last_cell(page_index: u32, page: Page, one: Row, other: Row, y: u32) -> LastCell {
+    let open = select(vec2(0u), open_nodes(page_index, other, y), has_square(page, other, y));
+    let diagonals = (vec2(1u << y) << vec2(other.rising, other.falling)) >> vec2(one.rising, one.falling);
+    return LastCell(y, open, diagonals.x | diagonals.y | (1u << y));
+}
+
+// It cannot wrap: a node adds at most 1 to a counter.
+fn count_pair(counts: u32, queen: u32, open: vec2<u32>, cell: LastCell) {
+    let placements = select(0u, population(open & cell.open), (queen & cell.in_line) == 0u);
+    if placements != 0u {
+        atomicAdd(&counters[counts + cell.y], placements);
+    }
+}
+
+// A lane has two columns y. The lanes of a page go through x together, so they add to neighbouring counters.
 @compute @workgroup_size(64)
 fn pair(@builtin(global_invocation_id) id: vec3<u32>) {
     if !may_run() {
@@ -459,20 +484,18 @@ fn pair(@builtin(global_invocation_id) id: vec3<u32>) {
     for (var index = own.x; index < pages; index += own.y) {
         let page = page_in_hand(index);
         let branch = branch_at(page.branch);
-        let y = free_column(page, which);
+        let ys = vec2(free_column(page, which), free_column(page, which + step.width));
         for (var end = branch.first_end; end < branch.past_ends; end += 3u) {
             let one = row_at(end);
             let other = row_at(end + 1u);
-            let with_y = select(vec2(0u), open_nodes(index, other, y), has_square(page, other, y));
-            let diagonals = (vec2(1u << y) << vec2(other.rising, other.falling)) >> vec2(one.rising, one.falling);
-            let in_line = diagonals.x | diagonals.y | (1u << y);
+            let left = last_cell(index, page, one, other, ys.x);
+            let right = last_cell(index, page, one, other, ys.y);
             for (var rest = one.open & ~page.columns; rest != 0u; rest &= rest - 1u) {
-                let queen = rest & (0u - rest);
-                let placements = population(open_nodes(index, one, countTrailingZeros(rest)) & with_y);
-                if placements != 0u && (queen & in_line) == 0u {
-                    // It cannot wrap: a node adds at most 1 to a counter.
-                    atomicAdd(&counters[one.counters + COLUMNS * rank_of(page.columns | queen) + y], placements);
-                }
+                let x = firstTrailingBit(rest);
+                let counts = one.counters + COLUMNS * rank_of(page.columns | (1u << x));
+                let open = open_nodes(index, one, x);
+                count_pair(counts, 1u << x, open, left);
+                count_pair(counts, 1u << x, open, right);
             }
         }
         done += 1u;
@@ -499,7 +522,7 @@ fn fold(@builtin(global_invocation_id) id: vec3<u32>) {
             let counts = row_at(end).counters;
             var placements = 0u;
             for (var rest = columns; rest != 0u; rest &= rest - 1u) {
-                let y = countTrailingZeros(rest);
+                let y = firstTrailingBit(rest);
                 placements += atomicLoad(&counters[counts + COLUMNS * rank_of(columns ^ (1u << y)) + y]);
             }
             if placements != 0u {

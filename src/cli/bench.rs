@@ -176,7 +176,7 @@ impl BenchArgs {
             asked => asked.iter().map(settled).collect(),
         };
         methods.extend((!self.kernel.is_empty()).then_some(Method::Split));
-        let kernels = if self.kernel.is_empty() { &[Kernel::Walk][..] } else { &self.kernel };
+        let kernels = if self.kernel.is_empty() { &[Kernel::Walk, Kernel::Bulk][..] } else { &self.kernel };
         let with_kernels = |method| match method {
             Method::Split => kernels.iter().map(|&kernel| (method, Some(kernel))).collect(),
             _ => vec![(method, None)],

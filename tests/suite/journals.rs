@@ -636,6 +636,24 @@ fn the_half_finished_journals_of_format_1_go_on_to_the_count() {
     }
 }
 
+/// Only large boards get blocks, so these headers ask for them. Their fingerprints come from `docs/recount.py`.
+#[test]
+fn both_kernels_give_blocks_the_subtotals_that_the_format_says() {
+    let (site, mut journals) = (Site::new(), Vec::new());
+    for (name, board, total) in
+        [("even", "10", 724), ("odd", "11", 2680), ("blocked", "10 --block 2,4 --block 4,2", 580)]
+    {
+        fs::copy(in_project(&format!("tests/journals/blocks-{name}.journal")), site.path(name)).unwrap();
+        site.queens(&format!(
+            "count {board} --rule classic --kernel bulk --device cpu --journal {name} --verify"
+        ))
+        .prints(total);
+        assert!(site.read(name).contains(" walk "));
+        journals.push(site.path(name));
+    }
+    python("docs/recount.py", &journals).prints("21 records are right");
+}
+
 pub fn python(script: &str, journals: &[PathBuf]) -> Run {
     run(Command::new("python3").arg("-B").arg(in_project(script)).args(journals), "")
 }

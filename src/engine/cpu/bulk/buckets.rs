@@ -7,6 +7,8 @@ use crate::engine::Effort;
 use crate::plan::row_sets::{Halves, Row};
 
 const WIDEST_VECTOR: usize = 16;
+/// The nodes that are transposed together. Zeros follow a bucket for as many, even where vectors are narrower.
+pub const GROUP: usize = 8;
 
 /// The diagonals of a colour that no queen has taken, in each direction. A node of zeros has no open square, so
 /// it can fill up a vector and count for nothing.
@@ -146,7 +148,7 @@ impl Buckets {
             }
         }
         // One word of zeros closes every square.
-        splat(0).store_slice(&mut all_rising[end..end + lanes]);
+        all_rising[end..end + lanes.max(GROUP)].fill(0);
         Some(end - start)
     }
 }

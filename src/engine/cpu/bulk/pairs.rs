@@ -6,12 +6,11 @@
 
 use fearless_simd::{prelude::*, u8x16, u8x32, u16x16, u32x8, u64x4};
 
-use super::buckets::{Buckets, Nodes};
+use super::buckets::{Buckets, GROUP, Nodes};
 use crate::bits;
 use crate::engine::Effort;
 use crate::plan::row_sets::{End, Fan, Halves, Row};
 
-const GROUP: usize = 8;
 /// The groups whose counts fit in a byte.
 const MOST_GROUPS: usize = 31;
 const COLUMNS: usize = 16;

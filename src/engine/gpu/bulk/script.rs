@@ -109,8 +109,8 @@ impl Script {
             self.add_pairs(last, &mut level);
             branches = self.add_children(inner, &mut level);
         }
-        self.steps[clear].1.count = level.counters;
-        self.counters = self.counters.max(level.counters);
+        self.steps[clear].1.count = level.counters.div_ceil(4);
+        self.counters = self.counters.max(level.counters.next_multiple_of(4));
         let (count, width) = (ends as u32, jobs.iter().map(|job| job.tally.sets).max().unwrap_or(1));
         self.add_step(
             Action::Fold,
@@ -173,7 +173,7 @@ impl Script {
             }
         }
         if let Some(width) = free_columns(&branches, level) {
-            self.add_page_step(Action::Pair, level, width);
+            self.add_page_step(Action::Pair, level, width.div_ceil(2));
         }
     }
 
