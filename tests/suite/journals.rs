@@ -591,6 +591,7 @@ fn verification_catches_a_wrong_subtotal_under_a_good_checksum() {
                 let caught = site.queens(&format!("{line} --quiet"));
                 caught.refuses(5, &format!("unit {unit} disagree"));
                 let (first, second) = caught.err.split_once(", but ").unwrap();
+                let auditor = if job.contains("split") { "kernel bulk" } else { auditor };
                 assert!(first.contains(named) && second.contains(auditor), "{}", caught.err);
             }
             // The recount is in the journal now, so only doing the unit again gives a total.
@@ -651,7 +652,8 @@ fn both_kernels_give_blocks_the_subtotals_that_the_format_says() {
         assert!(site.read(name).contains(" walk "));
         journals.push(site.path(name));
     }
-    python("docs/recount.py", &journals).prints("21 records are right");
+    // Each of seven units is in each journal twice, once by each kernel.
+    python("docs/recount.py", &journals).prints("42 records are right");
 }
 
 pub fn python(script: &str, journals: &[PathBuf]) -> Run {
