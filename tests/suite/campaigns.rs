@@ -302,12 +302,15 @@ fn json_marks_a_distinct_count() {
 #[test]
 fn a_kernel_implies_split_and_is_named_in_the_output_and_the_journal() {
     let site = Site::new();
-    for (kernel, asked) in [("walk", "--kernel walk"), ("walk", "--method split")] {
-        let job = format!("count 11 --rule classic {asked} --journal {kernel} --json");
+    for kernel in ["walk", "bulk"] {
+        let job = format!("count 11 --rule classic --kernel {kernel} --journal {kernel} --json");
         let counted = object(site.queens(&job));
         assert_eq!([&counted["count"], &counted["method"], &counted["kernel"]], ["2680", "split", kernel]);
         assert!(site.read(kernel).contains(&format!("\ndevice 1 cpu {kernel} ")));
-        assert_eq!(object(queens(&format!("estimate 11 --rule classic {asked} --json")))["kernel"], kernel);
+        assert_eq!(
+            object(queens(&format!("estimate 11 --rule classic --kernel {kernel} --json")))["kernel"],
+            kernel
+        );
     }
     assert!(queens("count 11 --rule classic --kernel auto --stats").err.contains("placements/s"));
     queens("count 8 --kernel walk").refuses(2, "split is for the classic rule");
@@ -329,4 +332,25 @@ fn the_librarys_errors_name_no_flag_and_the_programs_do() {
         let name = flag.split_once('=').unwrap().0;
         queens(&format!("count {BOARD} {flag}")).refuses(5, &format!("{error} (see {name}"));
     }
+}
+
+#[test]
+fn split_is_verified_by_the_other_kernel_on_the_chosen_device() {
+    let (site, job) = (Site::new(), "12 --rule classic --device cpu");
+    shard(&site, &format!("{job} --kernel walk"), 1, 2);
+    shard(&site, &format!("{job} --kernel bulk"), 2, 2);
+    for (index, other) in [(1, "bulk"), (2, "walk")] {
+        site.queens(&format!("verify {index}of2.journal --journal check{index}.journal --device software"));
+        assert!(site.read(&format!("check{index}.journal")).contains(&format!("\ndevice 1 shader {other} ")));
+    }
+    let merged = object(site.queens("merge . --json"));
+    assert!(merged["count"] == "14200" && merged["units_verified"] == merged["units"], "{merged}");
+}
+
+#[test]
+fn a_journal_of_the_first_plan_goes_on_with_its_only_kernel() {
+    let site = Site::new();
+    fs::copy(in_project("tests/journals/split-odd.journal"), site.path("j")).unwrap();
+    let resumed = site.queens("count 13 --rule classic --kernel bulk --journal j");
+    assert!(resumed.prints(CLASSIC[12]).err.contains("only the kernel walk"));
 }

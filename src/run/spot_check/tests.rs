@@ -9,7 +9,7 @@ use crate::board::{Board, Rule};
 use crate::engine::{Device, DeviceKind, Engine, Feed, cpu};
 use crate::error::{Error, ErrorKind, Result, Work};
 use crate::plan::{Kernel, Plan, Request};
-use crate::run::assignment::Assignment;
+use crate::run::assignment::{self, Assignment};
 use crate::run::devices::LazyEngine;
 use crate::run::dispatch::{self, lock};
 use crate::run::journal::{Header, Journal, Purpose};
@@ -167,4 +167,60 @@ fn after_a_mismatch_neither_the_run_nor_its_journal_gives_a_total() {
     }
     let error = Counter::default().merge(&[path], &Stop::new(), drop).unwrap_err();
     assert!(error.kind() == ErrorKind::Machine && error.to_string().contains("disagree"), "{error}");
+}
+
+fn by_kernel(records: &[Record], kernel: Kernel) -> usize {
+    records.iter().filter(|record| record.author.code.kernel == kernel).count()
+}
+
+#[test]
+fn a_long_run_goes_on_with_the_faster_kernel_and_checks_it_by_the_slower() {
+    let plan = long_plan(Request::Split);
+    let card = Mock::card(0.5, Some(0.1));
+    let (outcome, finished, recounts) = count(card.assignment(&plan, 1e6, true), &plan, UNITS);
+    assert!(outcome.is_ok() && finished.iter().map(|record| record.unit).eq(0..UNITS));
+    // Four units fill the two seconds of the race.
+    assert_eq!([by_kernel(&finished, Kernel::Walk), by_kernel(&recounts, Kernel::Bulk)], [4, 4]);
+    assert!(by_kernel(&recounts, Kernel::Walk) > 0);
+}
+
+#[test]
+fn a_kernel_that_is_slow_or_fails_its_trial_costs_a_card_a_hundredth_at_most() {
+    let plan = long_plan(Request::Split);
+    for bulk in [Some(0.6), Some(1e6), None] {
+        let card = Mock::card(0.5, bulk);
+        let (outcome, finished, recounts) = count(card.assignment(&plan, 1.0, true), &plan, UNITS);
+        assert!(outcome.is_ok() && by_kernel(&finished, Kernel::Walk) == UNITS as usize, "{bulk:?}");
+        assert!(card.clock.now() <= Duration::from_millis(505) * UNITS, "{bulk:?}");
+        assert_eq!(recounts.is_empty(), bulk == Some(1e6));
+    }
+}
+
+#[test]
+fn there_is_no_race_in_a_short_run_or_for_a_kernel_that_was_asked_for() {
+    let plan = long_plan(Request::Split);
+    for (units, may_race) in [(400, true), (UNITS, false)] {
+        let card = Mock::card(0.5, Some(0.1));
+        let (_, finished, recounts) = count(card.assignment(&plan, 1e6, may_race), &plan, units);
+        assert_eq!((by_kernel(&finished, Kernel::Walk), recounts.is_empty()), (units as usize, may_race));
+    }
+}
+
+#[test]
+fn the_race_shows_a_kernel_that_miscounts() {
+    let (plan, card) =
+        (long_plan(Request::Split), Mock { bad_from: Duration::ZERO, ..Mock::card(0.5, Some(0.1)) });
+    assert!(count(card.assignment(&plan, 1e6, true), &plan, UNITS).0.is_err());
+    assert!(card.clock.now() < Duration::from_secs(5));
+}
+
+#[test]
+fn a_device_whose_preferred_kernel_fails_takes_the_other_unless_that_one_was_asked_for() {
+    let (plan, card) =
+        (long_plan(Request::Split), Mock { seconds: [None, Some(1.0)], ..Mock::card(1.0, None) });
+    let engines = [LazyEngine::always(Arc::new(card))];
+    let ready = |kernel| in_context(Options::default(), |it| assignment::ready(it, &engines, &plan, kernel));
+    let (assignments, notes) = ready(None);
+    assert!(assignments.unwrap()[0].kernel == Kernel::Bulk && notes[0].contains("trial"), "{notes:?}");
+    assert!(ready(Some(Kernel::Walk)).0.is_err());
 }
