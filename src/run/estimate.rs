@@ -7,7 +7,7 @@ use super::assignment::{self, Assignment};
 use super::context::Context;
 use super::route::Route;
 use super::sampling::{self, PATIENCE};
-use super::{Event, Method, search};
+use super::{Event, Method};
 use crate::board::Board;
 use crate::engine::Device;
 use crate::error::{Result, unless_stopped};
@@ -97,7 +97,7 @@ fn of_search(context: &mut Context, board: &Board, request: Request) -> Result<E
         return Ok(Estimate::new(method, report.devices, seconds, factor, bytes));
     };
     let units: Vec<u32> = context.options.own_shard().units(plan.layout.units).collect();
-    let assignments = assignment::choose(context, &plan, search::asked_kernel(context, &plan)?, units.len())?;
+    let assignments = assignment::choose(context, &plan, context.options.kernel, units.len())?;
     let devices = assignment::devices(&assignments);
     context.tell(Event::Started { method, devices: devices.clone() });
     let before = started.elapsed().as_secs_f64();

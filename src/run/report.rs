@@ -30,7 +30,7 @@ pub struct Report {
     pub units: u32,
     /// The queens that the engines placed.
     pub nodes: u64,
-    /// The placements of one colour that they counted, under [`Method::Split`]. Both kernels count the same ones.
+    /// The placements of one colour that they counted, under [`Method::Split`].
     pub placements: u64,
     /// The steps that all lanes took for those, idle ones included.
     pub lane_steps: u64,

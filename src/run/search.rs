@@ -12,7 +12,7 @@ use super::tally::{Stage, StageOutcome, Tally};
 use super::{Event, Method, Report, Shard, route, verify};
 use crate::board::Board;
 use crate::engine::DeviceKind;
-use crate::error::{Error, Result, unless_stopped};
+use crate::error::{Result, unless_stopped};
 use crate::plan::{Kernel, Plan, Request};
 
 pub fn count(context: &mut Context, board: &Board, request: Request) -> Result<Report> {
@@ -32,8 +32,8 @@ pub fn count(context: &mut Context, board: &Board, request: Request) -> Result<R
         return context.start_on_cpu(request.into());
     };
     let plan_time = started.elapsed();
-    let is_chosen_plan = earlier.plan.is_none() && !is_unsolvable;
-    let kernel = if is_chosen_plan { asked_kernel(context, &plan)? } else { usable_kernel(context, &plan) };
+    // A journal may have chosen a method that lacks it.
+    let kernel = context.options.kernel.filter(|kernel| plan.kernels().contains(kernel));
     let (mut tally, units) = earlier.go_on(board, &plan, context.options.own_shard())?;
     let mut report = if is_unsolvable {
         enter_zeros(context, &mut tally, &units)?
@@ -131,24 +131,6 @@ fn pinned(context: &mut Context, header: &Header) -> Result<Request> {
         context.note(format!("the journal was begun with {}{depth}, so that is used", Method::from(shape)));
     }
     Ok(Request::Pinned(header.layout))
-}
-
-/// The kernel that the options name, for a plan that they chose.
-pub fn asked_kernel(context: &Context, plan: &Plan) -> Result<Option<Kernel>> {
-    match context.options.kernel {
-        Some(kernel) if !plan.kernels().contains(&kernel) => {
-            Err(Error::input(format!("the kernel {kernel} does not serve this plan")))
-        }
-        kernel => Ok(kernel),
-    }
-}
-
-/// The same for a plan that they did not choose.
-fn usable_kernel(context: &mut Context, plan: &Plan) -> Option<Kernel> {
-    asked_kernel(context, plan).unwrap_or_else(|_| {
-        context.note(format!("this plan has only the kernel {}, so that is used", plan.kernels()[0]));
-        None
-    })
 }
 
 fn enter_zeros(context: &mut Context, tally: &mut Tally, units: &[u32]) -> Result<Report> {

@@ -348,9 +348,13 @@ fn split_is_verified_by_the_other_kernel_on_the_chosen_device() {
 }
 
 #[test]
-fn a_journal_of_the_first_plan_goes_on_with_its_only_kernel() {
+fn a_journal_of_format_1_tells_its_kernels_apart_too() {
     let site = Site::new();
     fs::copy(in_project("tests/journals/split-odd.journal"), site.path("j")).unwrap();
-    let resumed = site.queens("count 13 --rule classic --kernel bulk --journal j");
-    assert!(resumed.prints(CLASSIC[12]).err.contains("only the kernel walk"));
+    site.queens("count 13 --rule classic --kernel bulk --device software --journal j").prints(CLASSIC[12]);
+    let journal = site.read("j");
+    assert!(journal.starts_with("queens journal 1\n") && journal.contains(", kernel bulk "), "{journal}");
+    site.queens("verify j --journal check --device cpu").prints("verified 7 of 7 units");
+    let check = site.read("check");
+    assert!(check.contains("\ndevice 1 cpu bulk ") && check.contains("\ndevice 2 cpu walk "), "{check}");
 }

@@ -19,10 +19,13 @@ use super::Shard;
 use super::ledger::{Author, EngineKind, Ledger, Record};
 use crate::board::Board;
 use crate::error::{Error, Result};
+use crate::plan::Kernel;
 use reader::{End, Records};
 
 const ENGINE_NAMES: [(EngineKind, &str); 3] =
     [(EngineKind::Cpu, "cpu"), (EngineKind::Shader, "shader"), (EngineKind::Scalar, "scalar")];
+/// Format 1 has no word for the kernel, so any but `walk` ends the description, after this.
+const KERNEL_IN_FORMAT_1: &str = ", kernel ";
 /// The most that a power cut loses.
 const SYNC_EVERY: Duration = Duration::from_secs(2);
 
@@ -142,19 +145,19 @@ impl Journal {
     fn add_record(&mut self, prefix: &str, Record { unit, subtotal, author, time }: &Record) {
         let device = self.authors.iter().position(|known| known == author).unwrap_or_else(|| {
             self.authors.push(author.clone());
-            let (number, code) = (self.authors.len(), self.code_words(author));
-            self.add_line(&format!("device {number} {code} {}", author.description));
-            number - 1
+            self.add_line(&format!("device {} {}", self.authors.len(), self.device_words(author)));
+            self.authors.len() - 1
         });
         self.add_line(&format!("{prefix}{} {subtotal} {} {time}", unit + 1, device + 1));
     }
 
-    fn code_words(&self, Author { code, .. }: &Author) -> String {
+    fn device_words(&self, Author { code, description }: &Author) -> String {
         let (_, engine) = ENGINE_NAMES[code.engine as usize];
-        match (self.format, code.engine) {
-            (1, EngineKind::Scalar) => "cpu".to_owned(),
-            (1, _) => engine.to_owned(),
-            _ => format!("{engine} {}", code.kernel),
+        match (self.format, code.engine, code.kernel) {
+            (1, EngineKind::Scalar, _) => format!("cpu {description}"),
+            (1, _, Kernel::Walk) => format!("{engine} {description}"),
+            (1, _, kernel) => format!("{engine} {description}{KERNEL_IN_FORMAT_1}{kernel}"),
+            (_, _, kernel) => format!("{engine} {kernel} {description}"),
         }
     }
 

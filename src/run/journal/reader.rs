@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::header::{Header, KEYS, MAGIC, NEWEST_FORMAT, Unreadable};
-use super::{ENGINE_NAMES, checksum, unreadable};
+use super::{ENGINE_NAMES, KERNEL_IN_FORMAT_1, checksum, unreadable};
 use crate::error::{Error, Result};
-use crate::plan::Kernel;
 use crate::run::ledger::{Author, Code, EngineKind, Ledger, Record};
 
 /// The longest good line lists 1,024 blocked cells.
@@ -139,12 +138,12 @@ impl<Source: Read> Records<Source> {
         let (name, rest) = text.split_once(' ').ok_or(Unreadable::Nonsense)?;
         let engine = ENGINE_NAMES.iter().find(|(_, known)| *known == name);
         let (engine, _) = *engine.ok_or_else(|| Unreadable::Unknown(format!("the engine {name}")))?;
-        if self.header.format == 1 {
-            // Format 1 has one kernel, and tells the scalar engine only in the description.
-            let engine = if rest.contains("(cpu, scalar)") { EngineKind::Scalar } else { engine };
-            return Ok(Author { code: Code { engine, kernel: Kernel::Walk }, description: rest.to_owned() });
-        }
-        let (name, description) = rest.split_once(' ').ok_or(Unreadable::Nonsense)?;
+        // Format 1 tells the scalar engine only in the description.
+        let engine = if rest.contains("(cpu, scalar)") { EngineKind::Scalar } else { engine };
+        let (name, description) = match self.header.format {
+            1 => rest.rsplit_once(KERNEL_IN_FORMAT_1).map_or(("walk", rest), |(start, name)| (name, start)),
+            _ => rest.split_once(' ').ok_or(Unreadable::Nonsense)?,
+        };
         let kernel = name.parse().map_err(|_| Unreadable::Unknown(format!("the kernel {name}")))?;
         Ok(Author { code: Code { engine, kernel }, description: description.to_owned() })
     }
