@@ -13,8 +13,8 @@
 // The row is not kept: it is the number of columns taken. And the recursion is a loop, which steps back in one of
 // two ways:
 // - By a stack in workgroup memory, at one step a node, which is faster on hardware.
-// - ON_PATH, by undoing the last move, for long diagonals without regions. A software adapter does every indexed
-//   load one lane at a time, and is several times faster this way.
+// - ON_PATH, by undoing the last move, for long diagonals without regions. With its rows held in registers too, a
+//   step touches no memory, which makes a software adapter several times faster.
 
 override LONG_DIAGONALS: bool = true;
 override WRAP: bool = false;
@@ -83,6 +83,8 @@ struct Lane {
     path_length: u32,
     left_overflow: u32,
     right_overflow: u32,
+    // The path's length at the last row.
+    last_level: u32,
 }
 
 @group(0) @binding(4) var<storage, read_write> counts: array<Count>;
@@ -124,14 +126,17 @@ fn knight_moves(last: u32, before_last: u32) -> u32 {
     return select(0u, (last << 2u) | (last >> 2u) | (before_last << 1u) | (before_last >> 1u), KNIGHTS);
 }
 
+fn row_word(index: u32) -> u32 {
+    return lookup[index];
+}
+
 // In bounds: the host gives only cases that it has listed, and a row is a number of columns, so at most 32.
 fn open_squares(node: Node, row: u32) -> u32 {
-    return lookup[lane.case_rows + row] & ~(node.columns | node.left | node.right);
+    return row_word(lane.case_rows + row) & ~(node.columns | node.left | node.right);
 }
 
 // Without regions the last row's one free column is a solution if it is open, and needs no step of its own.
-fn counted(open: u32, row: u32) -> u32 {
-    let is_last = row + 1u == batch.size;
+fn counted(open: u32, is_last: bool) -> u32 {
     leaves += u32(is_last & (open != 0u));
     return select(open, 0u, is_last);
 }
@@ -151,12 +156,14 @@ fn begin(ticket: u32, local: u32) {
     if REGIONS {
         lane.node.untried = open;
     } else {
-        lane.node.untried = counted(open, row);
+        lane.node.untried = counted(open, row + 1u == batch.size);
     }
     if ON_PATH {
         // With KNIGHTS the host takes a path only for prefixes that have two queens to begin it with.
         path = vec4(select(0u, (recent.x - 1u) | ((recent.y - 1u) << PATH_BITS), KNIGHTS), 0u, 0u, 0u);
         lane.path_length = 0u;
+        lane.last_level = batch.size - 1u - row;
+        hold_rows(lane.case_rows + row, lane.case_rows + batch.size);
     } else {
         stack[local] = vec4(0u);
         lane.stack_top = WORKGROUP + local;
@@ -197,7 +204,7 @@ fn advance_on_stack() {
         child.untried = select(0u, open, fits);
         leaves += u32(fits && row == batch.size);
     } else {
-        child.untried = counted(open, row);
+        child.untried = counted(open, row + 1u == batch.size);
     }
     let is_alive = child.untried != 0u;
     let has_rest = rest.untried != 0u;
@@ -232,14 +239,15 @@ fn advance_on_path() {
     let right_overflow = select(lane.right_overflow << 1u, (lane.right_overflow >> 1u) | (right_placed << 31u), down);
     let next_path = path_after(down, index_of(queen));
     let jumps = knight_moves(1u << (next_path.x & 31u), 1u << ((next_path.x >> PATH_BITS) & 31u));
-    var next = Node(node.columns ^ queen, left, right, 0u, 0u);
-    let row = countOneBits(next.columns);
-    let open = counted(open_squares(next, row) & ~jumps, row);
-    next.untried = open & left_to_try(queen, down);
+    let columns = node.columns ^ queen;
+    let path_length = lane.path_length + select(~0u, 1u, down);
+    let unattacked = held_row(path_length) & ~(columns | left | right | jumps);
+    let open = counted(unattacked, path_length == lane.last_level);
+    let next = Node(columns, left, right, 0u, open & left_to_try(queen, down));
     // A dead end is never entered, which saves the step back.
     let stays = down & (open == 0u);
     lane.node = unpacked(select(packed(next), packed(without(node, queen)), stays));
-    lane.path_length = select(lane.path_length + select(~0u, 1u, down), lane.path_length, stays);
+    lane.path_length = select(path_length, lane.path_length, stays);
     lane.left_overflow = select(left_overflow, lane.left_overflow, stays);
     lane.right_overflow = select(right_overflow, lane.right_overflow, stays);
     path = select(next_path, path, stays);
@@ -251,7 +259,7 @@ fn save_state(id: u32, local: u32) {
     saved[saved_at(TICKET_SLOT, id)] = vec4(lane.ticket, lane.case_rows, lane.count);
     if ON_PATH {
         let overflows = select(vec2(lane.left_overflow, lane.right_overflow), vec2(0u), WRAP);
-        saved[saved_at(WAY_BACK_SLOT, id)] = vec4(lane.path_length, overflows, 0u);
+        saved[saved_at(WAY_BACK_SLOT, id)] = vec4(lane.path_length, overflows, lane.last_level);
         return;
     }
     saved[saved_at(WAY_BACK_SLOT, id)] = vec4(lane.stack_top, select(0u, lane.regions, REGIONS), 0u, 0u);
@@ -271,6 +279,9 @@ fn restore_state(id: u32, local: u32) {
         lane.path_length = way_back.x;
         lane.left_overflow = way_back.y;
         lane.right_overflow = way_back.z;
+        lane.last_level = way_back.w;
+        let root = countOneBits(lane.node.columns) - lane.path_length;
+        hold_rows(lane.case_rows + root, lane.case_rows + batch.size);
         return;
     }
     lane.stack_top = way_back.x;

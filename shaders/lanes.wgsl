@@ -11,14 +11,16 @@
 //
 // The host fills the pool, so a dispatch lasts as long as the host wants, however many lanes run at once.
 //
-// The method's file keeps a lane's state, and supplies PATH_BITS, begin, is_busy, advance, settle, end, save_state
-// and restore_state.
+// The method's file keeps a lane's state, and supplies PATH_BITS, row_word, begin, is_busy, advance, settle, end,
+// save_state and restore_state.
 //
 // No index is checked as the shaders run, so each has its reason beside it. All of those reasons rest on the
 // buffers holding this very batch, which the host confirms before it dispatches (src/engine/gpu/buffers.rs).
 
 override WORKGROUP: u32 = 64u;
 override PATH_WORDS: u32 = 4u;
+// The rows whose words a lane holds in registers: at most 28, or 0 if it loads them as it goes.
+override HELD_ROWS: u32 = 0u;
 
 const ROUND = 32u;
 const ROUNDS_PER_GRANT = 32u;
@@ -63,6 +65,9 @@ struct Control {
 // The queens placed, as one number of 128 bits with the last queen lowest. With it a lane steps back by undoing a
 // move, and needs no stack.
 var<private> path: vec4<u32>;
+// A word for each row of the ticket in hand. A software adapter does every indexed load one lane at a time, so it
+// is faster to hold them all and pick one by selects.
+var<private> held_rows: array<vec4<u32>, 7>;
 // The queens placed in this dispatch. `split` counts the last queen of a placement apart, whatever its weight.
 var<private> nodes: u32;
 var<private> placements: u32;
@@ -93,6 +98,39 @@ fn in_use(words: vec4<u32>) -> vec4<u32> {
 // The squares that are left after stepping back from `queen`; stepping down, all.
 fn left_to_try(queen: u32, down: bool) -> u32 {
     return select(0u - (queen << 1u), ~0u, down);
+}
+
+// Holds the rows from index `first` on. No index passes `last`, which keeps it in bounds.
+// Lavapipe would not unroll a loop here or below, and would then keep the rows in memory.
+fn hold_rows(first: u32, last: u32) {
+    held_rows[0] = four_rows(first, last, 0u);
+    held_rows[1] = four_rows(first, last, 4u);
+    held_rows[2] = four_rows(first, last, 8u);
+    held_rows[3] = four_rows(first, last, 12u);
+    held_rows[4] = four_rows(first, last, 16u);
+    held_rows[5] = four_rows(first, last, 20u);
+    held_rows[6] = four_rows(first, last, 24u);
+}
+
+fn four_rows(first: u32, last: u32, level: u32) -> vec4<u32> {
+    if level >= HELD_ROWS {
+        return vec4(0u);
+    }
+    let at = min(first + level + vec4(0u, 1u, 2u, 3u), vec4(last));
+    return vec4(row_word(at.x), row_word(at.y), row_word(at.z), row_word(at.w));
+}
+
+// The word of the row so many below the ticket's first.
+fn held_row(level: u32) -> u32 {
+    var words = held_rows[0];
+    words = select(words, held_rows[1], (HELD_ROWS > 4u) & (level >= 4u));
+    words = select(words, held_rows[2], (HELD_ROWS > 8u) & (level >= 8u));
+    words = select(words, held_rows[3], (HELD_ROWS > 12u) & (level >= 12u));
+    words = select(words, held_rows[4], (HELD_ROWS > 16u) & (level >= 16u));
+    words = select(words, held_rows[5], (HELD_ROWS > 20u) & (level >= 20u));
+    words = select(words, held_rows[6], (HELD_ROWS > 24u) & (level >= 24u));
+    let pair = select(words.xy, words.zw, (level & 2u) != 0u);
+    return select(pair.x, pair.y, (level & 1u) != 0u);
 }
 
 // In bounds: `saved` has all of the method's slots for each of `batch.lanes` lanes (`Variant::saved_bytes`).

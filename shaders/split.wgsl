@@ -106,6 +106,18 @@ fn open_squares(taken: Taken, row: u32) -> u32 {
     return row & ~(taken.columns ^ inversion) & ~(diagonals.x | diagonals.y) & SQUARES;
 }
 
+fn row_word(index: u32) -> u32 {
+    return rows[index];
+}
+
+fn row_at(index: u32) -> u32 {
+    if HELD_ROWS != 0u {
+        return held_row(index - lane.root);
+    }
+    // In bounds: no lane steps down from the last row, and a spare row comes before the first.
+    return row_word(index);
+}
+
 fn begin(ticket: u32, local: u32) {
     // In bounds: every ticket below `batch.tickets` has a hint, and lies in the hinted search or a later one.
     var index = hints[ticket / TICKETS_PER_HINT];
@@ -143,6 +155,7 @@ fn begin(ticket: u32, local: u32) {
     lane.table_row = search.table + choice * search.width;
     lane.width = search.width;
     lane.flip = search.even_flip ^ 0xffffu;
+    hold_rows(root, arrayLength(&rows) - 1u);
 }
 
 fn is_busy() -> bool {
@@ -170,8 +183,7 @@ fn advance() {
     let down = lane.untried != 0u;
     let queen = select(0x10000u << (path.x & 15u), lowest(lane.untried), down);
     let index = lane.row_index + select(~0u, 1u, down);
-    // In bounds: no lane steps down from the last row, and a spare row comes before the first.
-    let row = rows[index];
+    let row = row_at(index);
     let taken = toggled(lane.taken, queen, select(row, lane.row, down));
     let open = open_squares(taken, row) & left_to_try(queen, down);
     let is_last = (row & IS_LAST) != 0u;
@@ -212,6 +224,7 @@ fn restore_state(id: u32, local: u32) {
     lane.table_row = ticket.y;
     lane.width = ticket.z;
     lane.flip = ticket.w;
+    hold_rows(lane.root, arrayLength(&rows) - 1u);
 }
 
 fn settle() {}

@@ -56,7 +56,7 @@ impl Gpu {
     }
 
     fn variant(&self, plan: &Plan) -> Variant {
-        Variant::new(plan, self.tuning.step_back, &self.handle.limits)
+        Variant::new(plan, self.tuning.avoids_loads, &self.handle.limits)
     }
 
     fn shader(&self, plan: &Plan, kernel: Kernel) -> Shader {

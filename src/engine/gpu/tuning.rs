@@ -2,12 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use super::variant::StepBack;
-
 #[derive(Clone, Debug)]
 pub struct Tuning {
-    /// Used where the shader can.
-    pub step_back: StepBack,
+    /// Whether to spend registers and arithmetic to spare an indexed load.
+    pub avoids_loads: bool,
     /// While one worker fills a batch or reads one back, the others keep the device busy.
     pub workers: usize,
     pub lanes: u32,
@@ -25,7 +23,7 @@ pub struct Tuning {
 impl Tuning {
     pub fn hardware() -> Self {
         Self {
-            step_back: StepBack::ByStack,
+            avoids_loads: false,
             workers: 3,
             // Twice what the largest cards run at once. A lane that finds the pool empty costs almost nothing.
             lanes: 1 << 18,
@@ -40,7 +38,7 @@ impl Tuning {
     pub fn software() -> Self {
         let lanes = 256 * std::thread::available_parallelism().map_or(1, usize::from) as u32;
         Self {
-            step_back: StepBack::OnPath,
+            avoids_loads: true,
             workers: 2,
             lanes,
             first_grants: lanes,

@@ -8,7 +8,7 @@ use crate::plan::{Items, Plan};
 
 /// How a lane returns to an earlier row; `shaders/backtrack.wgsl` describes both ways. `split` always takes its path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum StepBack {
+enum StepBack {
     ByStack,
     OnPath,
 }
@@ -25,6 +25,8 @@ pub struct Variant {
     step_back: StepBack,
     /// The entries of a lane's stack, or the words of its path.
     room: u32,
+    /// The rows that a lane holds in registers, or 0.
+    held_rows: usize,
     pub workgroup: u32,
 }
 
@@ -47,25 +49,25 @@ const LARGEST_STACK_WORKGROUP: u32 = 256;
 const MOST_PATH_WORDS: u32 = 4;
 
 impl Variant {
-    /// Steps back as `preferred` where the shader can, within the adapter's limits.
-    pub fn new(plan: &Plan, preferred: StepBack, limits: &wgpu::Limits) -> Self {
+    /// One that fits the adapter's limits, and makes as few loads as it can where it `avoids_loads`.
+    pub fn new(plan: &Plan, avoids_loads: bool, limits: &wgpu::Limits) -> Self {
         match &plan.items {
-            Items::Prefixes(prefixes) => Self::backtrack(prefixes, preferred, limits),
+            Items::Prefixes(prefixes) => Self::backtrack(prefixes, avoids_loads, limits),
             Items::RowSets(row_sets) => {
                 let algorithm = Algorithm::Split { digits: split::ticket_digits(row_sets.size) };
-                Self::on_path(algorithm, split::path_length(row_sets))
+                Self::on_path(algorithm, split::path_length(row_sets), avoids_loads)
             }
         }
     }
 
-    fn backtrack(prefixes: &Prefixes, preferred: StepBack, limits: &wgpu::Limits) -> Self {
+    fn backtrack(prefixes: &Prefixes, avoids_loads: bool, limits: &wgpu::Limits) -> Self {
         let grid = &prefixes.tree.grid;
         let algorithm = Algorithm::Backtrack { geometry: grid.geometry, regions: grid.has_regions() };
         let revisited = (grid.size - prefixes.depth).saturating_sub(algorithm.final_rows());
-        let on_path = Self::on_path(algorithm, revisited + algorithm.inherited_queens());
+        let on_path = Self::on_path(algorithm, revisited, true);
         let can_undo = grid.has_long_diagonals() && !grid.has_regions();
         let fits = on_path.room <= MOST_PATH_WORDS && prefixes.depth >= algorithm.inherited_queens();
-        if preferred == StepBack::OnPath && can_undo && fits {
+        if avoids_loads && can_undo && fits {
             return on_path;
         }
         let room = revisited as u32 + 1;
@@ -73,12 +75,14 @@ impl Variant {
             .min(limits.max_compute_invocations_per_workgroup)
             .min(LARGEST_STACK_WORKGROUP);
         let workgroup = if fitting >= 32 { fitting / 32 * 32 } else { fitting };
-        Self { algorithm, step_back: StepBack::ByStack, room, workgroup }
+        Self { algorithm, step_back: StepBack::ByStack, room, held_rows: 0, workgroup }
     }
 
-    fn on_path(algorithm: Algorithm, queens: usize) -> Self {
+    fn on_path(algorithm: Algorithm, revisited: usize, holds_rows: bool) -> Self {
+        let queens = revisited + algorithm.inherited_queens();
+        let held_rows = if holds_rows { (revisited + algorithm.final_rows()).next_multiple_of(4) } else { 0 };
         let room = (queens as u32 * algorithm.path_bits()).div_ceil(32).max(1);
-        Self { algorithm, step_back: StepBack::OnPath, room, workgroup: PATH_WORKGROUP }
+        Self { algorithm, step_back: StepBack::OnPath, room, held_rows, workgroup: PATH_WORKGROUP }
     }
 
     /// The most rows that a lane can search below a ticket's own queens.
@@ -89,14 +93,18 @@ impl Variant {
                 (32 * self.room / self.algorithm.path_bits()) as usize - self.algorithm.inherited_queens()
             }
         };
-        revisited + self.algorithm.final_rows()
+        let rows = revisited + self.algorithm.final_rows();
+        if self.held_rows == 0 { rows } else { rows.min(self.held_rows) }
     }
 
     pub fn shader(self) -> Shader {
         use Access::{Read, Uniform, Write};
         let on_path = self.step_back == StepBack::OnPath;
-        let mut constants =
-            vec![("WORKGROUP", self.workgroup), (if on_path { "PATH_WORDS" } else { "STACK" }, self.room)];
+        let mut constants = vec![
+            ("WORKGROUP", self.workgroup),
+            ("HELD_ROWS", self.held_rows as u32),
+            (if on_path { "PATH_WORDS" } else { "STACK" }, self.room),
+        ];
         let own_file = match self.algorithm {
             Algorithm::Backtrack { geometry: Geometry { per_group: _, diagonals, knight }, regions } => {
                 let (is_long, wraps) = match diagonals {

@@ -10,7 +10,6 @@ use super::source::validated;
 use super::{cases, open, software_adapter};
 use crate::engine::gpu::Gpu;
 use crate::engine::gpu::tuning::Tuning;
-use crate::engine::gpu::variant::StepBack;
 use crate::engine::scalar::Scalar;
 use crate::engine::tests::{all_subtotals, at_depth, empty};
 use crate::engine::{Effort, Engine, Feed};
@@ -107,13 +106,13 @@ fn fate(gpu: &Gpu, plan: &Plan, kernel: Kernel, source: String) -> Fate {
     }
 }
 
-fn gpu_that_saves_often(step_back: StepBack) -> Gpu {
-    open(&software_adapter(), Tuning { step_back, rounds: 3..=3, slices: 3, ..Tuning::software() })
+fn gpu_that_saves_often(avoids_loads: bool) -> Gpu {
+    open(&software_adapter(), Tuning { avoids_loads, rounds: 3..=3, slices: 3, ..Tuning::software() })
 }
 
 #[test]
 fn a_lost_word_of_a_saved_lane_and_a_lost_carry_fail_the_trial() {
-    let gpu = gpu_that_saves_often(StepBack::OnPath);
+    let gpu = gpu_that_saves_often(true);
     for (plan, right, wrong) in [
         (empty(15, Rule::Classic, at_depth(4)), "lane.right_overflow = way_back.z;", ""),
         (empty(15, Rule::Linkedin, at_depth(11)), "vec4(u32(carry), 0u, 0u, 0u)", "vec4(0u)"),
@@ -130,7 +129,7 @@ fn a_lost_word_of_a_saved_lane_and_a_lost_carry_fail_the_trial() {
 
 #[test]
 fn whatever_changes_a_count_fails_the_trial() {
-    let gpus = [StepBack::OnPath, StepBack::ByStack].map(gpu_that_saves_often);
+    let gpus = [true, false].map(gpu_that_saves_often);
     let mut mutants = Vec::new();
     let mut shaders = std::collections::HashSet::new();
     for (gpu, (plan, kernel)) in gpus.iter().flat_map(|gpu| cases().map(move |case| (gpu, case))) {

@@ -28,8 +28,8 @@ pub(super) fn trial(
 ) -> Work<Trial> {
     let mut lookup: Vec<u32> = (0..1 << 16).map(|_| random.u32(..RANKS as u32)).collect();
     let (mut batch, mut head_start, mut totals) = (Batch::default(), HeadStart::default(), Vec::new());
-    let most_odd_rows =
-        (1..=8).rfind(|rows: &usize| rows.pow(digits as u32) <= MOST_TICKETS_PER_CHOICE).unwrap_or(1);
+    let fits = |rows: &usize| rows.pow(digits as u32) <= MOST_TICKETS_PER_CHOICE;
+    let most_odd_rows = (1..=(variant.most_rows() / 2 + digits).min(8)).rfind(fits).unwrap_or(1);
     for index in 0..PAIRS {
         // The first few have so few rows that a ticket begins in or next to the last.
         let (odd_rows, even_rows) =
