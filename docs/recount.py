@@ -27,7 +27,8 @@ class Board:
 
     def __init__(self, header: dict[str, str]) -> None:
         self.n = n = int(header["size"])
-        self.classic = header["rule"] == "classic"
+        self.rule = header["rule"]
+        self.long_diagonals = self.rule != "linkedin"
         self.turns = [int(digit) for digit in header["symmetry"]]
         edge = 2 * ["top", "bottom", "left", "right"].index(header.get("edge", "top"))
         source = {(r, c): self.turned((r, c), edge) for r, c in product(range(n), repeat=2)}
@@ -48,7 +49,9 @@ class Board:
 
     def attacks(self, one: Cell, other: Cell) -> bool:
         down, across = abs(one[0] - other[0]), abs(one[1] - other[1])
-        in_line = down == 0 or across == 0 or (down == across and (self.classic or down == 1))
+        in_line = down == 0 or across == 0 or (down == across and (self.long_diagonals or down == 1))
+        in_line |= self.rule == "toroidal" and down + across == self.n
+        in_line |= self.rule == "super" and down * across == 2
         return one != other and (in_line or self.region.get(one, -1) == self.region.get(other, -2))
 
     def standing(self, cells: set[Cell], *queens: Cell) -> set[Cell]:
@@ -75,9 +78,10 @@ class Board:
 
     def words(self, prefix: Placement, case: int, weight: int) -> list[int]:
         regions, columns = self.used(prefix)
-        reach = [(c, len(prefix) - r) for r, c in prefix if self.classic or r == len(prefix) - 1]
-        rightwards = mask(c + down for c, down in reach if c + down < self.n)
-        leftwards = mask(c - down for c, down in reach if c >= down)
+        reach = [(c, len(prefix) - r) for r, c in prefix if self.long_diagonals or r == len(prefix) - 1]
+        wraps = self.rule == "toroidal"
+        rightwards = mask((c + down) % self.n for c, down in reach if wraps or c + down < self.n)
+        leftwards = mask((c - down) % self.n for c, down in reach if wraps or c >= down)
         limbs = [weight >> shift & 0xFFFFFFFF for shift in (0, 32, 64, 96)]
         return [columns, rightwards, leftwards, regions, case, *limbs]
 
@@ -89,6 +93,10 @@ def cases(board: Board) -> Iterator[tuple[set[Cell], int]]:
     elif board.turns == [0, 1]:
         yield {(r, c) for r, c in cells if r > 0 or 2 * c < last}, 2
         yield {(r, c) for r, c in cells if r > 0 or 2 * c == last}, 1
+    elif board.rule == "toroidal" and len(cells) == n * n and not board.region:
+        cells = board.standing(cells, (0, 0))
+        yield {(r, c) for r, c in cells if r != 1 or 2 * c < n}, 2 * n
+        yield {(r, c) for r, c in cells if r != 1 or 2 * c == n}, n
     else:
         for k in range(1, (n + 1) // 2):
             far, base = last - k, board.standing(cells, (0, k))
@@ -262,7 +270,8 @@ def check(path: str) -> int:
     if header["method"] == "split":
         counts, words = Split(board, header).plan()
     else:
-        counts, words = (plain_prefixes if board.classic else merged_prefixes)(board, int(header["dealt"]))
+        prefixes = plain_prefixes if board.long_diagonals else merged_prefixes
+        counts, words = prefixes(board, int(header["dealt"]))
     if crc32(b"".join(word.to_bytes(4, "little") for word in words)) != int(header["fingerprint"], 16):
         sys.exit(f"{path}: wrong fingerprint")
     for unit, subtotal in records:

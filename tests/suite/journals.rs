@@ -688,7 +688,10 @@ fn units_are_what_the_format_says_that_they_are() {
         Problem::random(&mut rng, size, rule, round % 3 == 0)
     });
     let (mut journals, mut units) = (Vec::new(), 0);
-    for problem in empty.chain(random) {
+    let others = [(7, Rule::Toroidal), (10, Rule::Super)].into_iter().flat_map(|(size, rule)| {
+        [Problem::empty(size, rule), Problem::random(&mut fastrand::Rng::with_seed(5), size, rule, false)]
+    });
+    for problem in others.chain(empty).chain(random) {
         let can_split = problem.rule == Rule::Classic && problem.regions.is_none();
         for &method in &[Method::Backtrack, Method::Split][..1 + usize::from(can_split)] {
             let name = journals.len().to_string();
