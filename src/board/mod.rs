@@ -219,12 +219,16 @@ impl Board {
         !self.has_regions() && self.given.is_empty() && self.blocked == [0; MAX_SIZE]
     }
 
-    /// The columns of `row` that are not blocked, and that the given pieces leave open. A given cell is open.
+    /// Whether `cell` is not blocked, not attacked by a given piece and in no group that others fill. A given cell
+    /// is open.
+    pub(crate) fn is_open(&self, cell: Cell) -> bool {
+        !self.is_blocked(cell) && self.attacker(cell).is_none() && self.full_group(cell).is_none()
+    }
+
+    /// The [open](Self::is_open) columns of `row`.
     pub(crate) fn open_columns(&self, row: usize) -> u32 {
-        bits::members(bits::first(self.size) & !self.blocked[row])
-            .map(|column| Cell::new(row, column))
-            .filter(|&cell| self.attacker(cell).is_none() && self.full_group(cell).is_none())
-            .fold(0, |open, cell| open | 1 << cell.column)
+        let open = (0..self.size).filter(|&column| self.is_open(Cell::new(row, column)));
+        open.fold(0, |open, column| open | 1 << column)
     }
 
     /// The columns of each row that are not blocked.

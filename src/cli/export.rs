@@ -59,7 +59,7 @@ impl ExportArgs {
     }
 
     fn only_board(&self, console: &Console) -> Outcome<(String, Board)> {
-        let problem = self.problem.load_one("export")?.of_first_rules("export");
+        let problem = self.problem.load_one("export")?;
         problem
             .notes
             .iter()

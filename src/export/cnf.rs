@@ -13,14 +13,14 @@ const TRUE: Literal = Literal::MAX;
 const FALSE: Literal = -TRUE;
 
 pub fn write(board: &Board, file: &str) -> String {
-    let (size, piece) = (board.size(), board.rule().piece());
+    let (size, piece) = (board.size(), board.piece());
     let cells = size * size;
     let Formula { variables, clauses, contents, body } = Formula::of(board);
     let helpers = if variables > cells {
         format!(
-            "The variables past {cells} count the kings, and the cells decide each of them. For each cell k
-in turn, and each j up to k and up to {}, one says that cells 1 to k hold at least j kings.\n",
-            size + 1
+            "The variables past {cells} count the {piece}s, and the cells decide each of them. Where some cells
+must hold exactly W {piece}s, there is one for each k, and each j up to k and up to W + 1.
+It says that the first k of those cells hold at least j {piece}s.\n"
         )
     } else {
         String::new()

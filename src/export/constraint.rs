@@ -1,6 +1,6 @@
 //! The rules as demands on sets of cells, which clauses and penalties both translate.
 
-use crate::board::{Board, Cell, Rule};
+use crate::board::{Attack, Board, Cell, Diagonals, Family, Geometry, Group};
 
 pub struct Constraint {
     /// A sentence for a comment.
@@ -20,14 +20,9 @@ pub fn number(board: &Board, cell: Cell) -> usize {
     cell.row * board.size() + cell.column + 1
 }
 
-/// Whether the model still has to decide `cell`: it is not given, blocked or attacked by a given piece.
+/// Whether the model still has to decide `cell`: it is open, and not given.
 pub fn is_undecided(board: &Board, cell: Cell) -> bool {
-    is_open(board, cell) && !board.given().contains(&cell)
-}
-
-/// Whether `cell` is neither blocked nor attacked by a given piece.
-pub fn is_open(board: &Board, cell: Cell) -> bool {
-    board.open_columns(cell.row) >> cell.column & 1 == 1
+    board.is_open(cell) && !board.given().contains(&cell)
 }
 
 /// Every two of the items.
@@ -37,40 +32,48 @@ pub fn pairs<Item: Copy>(items: &[Item]) -> impl Iterator<Item = [Item; 2]> {
 
 /// All that the rule asks. Given and blocked cells are left to the caller.
 pub fn of(board: &Board) -> Vec<Constraint> {
-    match board.rule() {
-        Rule::Linkedin => one_in_each(board).chain([not_touching(board)]).collect(),
-        Rule::Classic => one_in_each(board).chain(diagonals(board)).collect(),
-        Rule::Toroidal | Rule::Super => unimplemented!("not exported yet"),
-        Rule::Kings => {
-            let demand = Demand::Exactly(board.size(), board.cells().collect());
-            vec![
-                not_touching(board),
-                Constraint { meaning: format!("Kings in all: {}.", board.size()), demand },
-            ]
-        }
+    let Geometry { per_group, diagonals, knight } = board.geometry();
+    let mut constraints: Vec<Constraint> = board.groups().map(|group| filled(board, group)).collect();
+    match diagonals {
+        Diagonals::Touching => constraints.push(not_touching(board)),
+        Diagonals::Whole => constraints.extend(whole_diagonals(board)),
+        Diagonals::Wrapping => constraints.extend(wrapping_diagonals(board)),
+    }
+    if knight {
+        let demand = apart(board, |one, other| {
+            board.geometry().attack(board.size(), one, other) == Some(Attack::Knight)
+        });
+        constraints
+            .push(Constraint { meaning: "No two queens are a knight's move apart.".to_owned(), demand });
+    }
+    if per_group.is_none() {
+        let demand = Demand::Exactly(board.pieces(), board.cells().collect());
+        constraints.push(Constraint { meaning: format!("Kings in all: {}.", board.pieces()), demand });
+    }
+    constraints
+}
+
+/// What each group takes, as the start of a sentence: `One queen`, `Exactly 2 stars`.
+pub fn quota(board: &Board) -> String {
+    match board.stars() {
+        1 => "One queen".to_owned(),
+        stars => format!("Exactly {stars} stars"),
     }
 }
 
-fn one_in_each(board: &Board) -> impl Iterator<Item = Constraint> {
-    let one_in = |place: String, holds: &dyn Fn(&Cell) -> bool| Constraint {
-        meaning: format!("One queen in {place}."),
-        demand: Demand::Exactly(1, board.cells().filter(holds).collect()),
+fn filled(board: &Board, group: Group) -> Constraint {
+    let place = match group.family {
+        Family::Region => format!("region {}", board.region_marks()[group.index]),
+        Family::Row | Family::Column => group.name(board),
     };
-    let rows = (0..board.size()).map(move |row| one_in(format!("row {}", row + 1), &|cell| cell.row == row));
-    let columns = (0..board.size())
-        .map(move |column| one_in(format!("column {}", column + 1), &|cell| cell.column == column));
-    let regions = board.region_marks().into_iter().enumerate().map(move |(region, mark)| {
-        one_in(format!("region {mark}"), &|&cell| board.region(cell) == Some(region))
-    });
-    rows.chain(columns).chain(regions)
+    Constraint {
+        meaning: format!("{} in {place}.", quota(board)),
+        demand: Demand::Exactly(board.stars(), group.cells(board).collect()),
+    }
 }
 
-fn diagonals(board: &Board) -> impl Iterator<Item = Constraint> {
-    let size = board.size();
-    let along = move |holds: &dyn Fn(&Cell) -> bool| board.cells().filter(holds).collect::<Vec<_>>();
-    let falling = (0..2 * size).map(move |index| along(&|cell| cell.row + size - cell.column == index));
-    let rising = (0..2 * size).map(move |index| along(&|cell| cell.row + cell.column == index));
-    falling.chain(rising).filter(|cells| cells.len() > 1).map(|cells| Constraint {
+fn whole_diagonals(board: &Board) -> impl Iterator<Item = Constraint> {
+    diagonals(board, 2 * board.size()).map(|cells| Constraint {
         meaning: format!(
             "At most one queen on the diagonal from {} to {}.",
             cells[0],
@@ -80,16 +83,38 @@ fn diagonals(board: &Board) -> impl Iterator<Item = Constraint> {
     })
 }
 
+fn wrapping_diagonals(board: &Board) -> impl Iterator<Item = Constraint> {
+    diagonals(board, board.size()).map(|cells| Constraint {
+        meaning: format!("At most one queen on the diagonal through {} and {}.", cells[0], cells[1]),
+        demand: Demand::AtMostOne(cells),
+    })
+}
+
+/// The cells of each falling diagonal and then of each rising one. Those that are `period` apart count as one.
+fn diagonals(board: &Board, period: usize) -> impl Iterator<Item = Vec<Cell>> {
+    let numbers = move |cell: &Cell| [cell.row + board.size() - cell.column, cell.row + cell.column];
+    let along = move |(direction, number): (usize, usize)| -> Vec<Cell> {
+        board.cells().filter(|cell| numbers(cell)[direction] % period == number).collect()
+    };
+    let all = (0..2).flat_map(move |direction| (0..period).map(move |number| (direction, number)));
+    all.map(along).filter(|cells| cells.len() > 1)
+}
+
 fn not_touching(board: &Board) -> Constraint {
-    let is_kings = board.rule() == Rule::Kings;
-    let touch =
-        |[one, other]: &[Cell; 2]| match (one.row.abs_diff(other.row), one.column.abs_diff(other.column)) {
+    // Where a group takes one piece, those side by side already share a row or a column.
+    let only_corners = board.geometry().per_group == Some(1);
+    let demand =
+        apart(board, |one, other| match (one.row.abs_diff(other.row), one.column.abs_diff(other.column)) {
             (1, 1) => true,
-            // Queens side by side already share a row or a column.
-            (0, 1) | (1, 0) => is_kings,
+            (0, 1) | (1, 0) => !only_corners,
             _ => false,
-        };
+        });
+    let meaning =
+        format!("No two {}s touch{}.", board.piece(), if only_corners { " at a corner" } else { "" });
+    Constraint { meaning, demand }
+}
+
+fn apart(board: &Board, clash: impl Fn(Cell, Cell) -> bool) -> Demand {
     let cells: Vec<Cell> = board.cells().collect();
-    let meaning = if is_kings { "No two kings touch." } else { "No two queens touch at a corner." };
-    Constraint { meaning: meaning.to_owned(), demand: Demand::Apart(pairs(&cells).filter(touch).collect()) }
+    Demand::Apart(pairs(&cells).filter(|&[one, other]| clash(one, other)).collect())
 }

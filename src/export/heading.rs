@@ -1,11 +1,13 @@
 //! The comment that heads every model. Users' text enters a model here and nowhere else.
+//!
+//! It never starts a line, since model counters read a comment's first word as a command: `c p show`, `c ind`.
 
-use super::table;
-use crate::board::{Board, Cell, Rule};
+use super::{constraint, table};
+use crate::board::{Board, Cell, Diagonals, Geometry};
 
 /// What some tool acts on even inside a comment: the comment marks of C and TLA+, the rules and
-/// options of PlusCal and FizzBee, C's trigraphs, and dimod's header.
-const ACTIVE: [&str; 7] = ["/*", "*/", "(*", "*)", "--", "??", "vartype"];
+/// options of PlusCal and FizzBee, C's trigraphs, Apalache's annotations, and the headers of DIMACS and of a QUBO.
+const ACTIVE: [&str; 10] = ["/*", "*/", "(*", "*)", "--", "??", "@type", "p cnf", "vartype", "constant="];
 const LONGEST_QUOTE: usize = 80;
 
 /// The problem and then `guide`, with `prefix` before each line.
@@ -25,18 +27,11 @@ pub fn shell_word(name: &str) -> String {
 }
 
 fn problem(board: &Board) -> String {
-    let (size, piece) = (board.size(), board.rule().piece());
-    let lines = if board.has_regions() { "row, column and region" } else { "row and column" };
-    let rule = match board.rule() {
-        Rule::Linkedin => format!("One queen in each {lines}; no two touch, even at a corner."),
-        Rule::Classic => format!("One queen in each {lines}; no two share a diagonal."),
-        Rule::Toroidal | Rule::Super => unimplemented!("not exported yet"),
-        Rule::Kings => "No two kings touch, even at a corner.".to_owned(),
-    };
+    let (size, pieces, piece, rule) = (board.size(), board.pieces(), board.piece(), rule(board));
     let title = board.title().map_or_else(String::new, |title| quoted(title) + "\n");
-    let plural = if size == 1 { "" } else { "s" };
+    let plural = if pieces == 1 { "" } else { "s" };
     let mut text =
-        format!("{title}Place {size} {piece}{plural} on a board of {size} by {size} cells.\n{rule}\n");
+        format!("{title}Place {pieces} {piece}{plural} on a board of {size} by {size} cells.\n{rule}\n");
     if board.has_regions() {
         text += &regions(board);
     }
@@ -49,10 +44,25 @@ fn problem(board: &Board) -> String {
     text
 }
 
+fn rule(board: &Board) -> String {
+    let Geometry { per_group, diagonals, knight } = board.geometry();
+    let groups = if board.has_regions() { "row, column and region" } else { "row and column" };
+    let subject = match per_group {
+        Some(_) => format!("{} in each {groups}; no two", constraint::quota(board)),
+        None => "No two kings".to_owned(),
+    };
+    let attack = match diagonals {
+        Diagonals::Touching => "touch, even at a corner",
+        Diagonals::Whole => "share a diagonal",
+        Diagonals::Wrapping => "share a diagonal, and diagonals wrap round the edges",
+    };
+    format!("{subject} {attack}{}.", if knight { " or are a knight's move apart" } else { "" })
+}
+
 fn regions(board: &Board) -> String {
     let marks = board.region_marks();
     let rows = table::rows(board, " ", |cell| board.region(cell).map_or("", |region| &marks[region]));
-    let mut text = format!("The regions:\n  {}\n", rows.join("\n  "));
+    let mut text = format!("The regions:\n  | {} |\n", rows.join(" |\n  | "));
     if !board.has_short_labels() {
         let keys =
             marks.iter().zip(board.labels()).map(|(mark, label)| format!("{mark} is {}", quoted(label)));

@@ -2,12 +2,12 @@
 
 use super::constraint::{self, Demand};
 use super::{heading, table};
-use crate::board::{Board, Cell, Rule};
+use crate::board::{Board, Cell, Diagonals, Geometry};
 
 /// A quadratic polynomial in variables that are 0 or 1. It is 0 at the solutions, and above 0 elsewhere.
 ///
 /// Variable k says that a piece stands on cell k, counted from 1 in reading order. Given pieces are
-/// put in as 1, and blocked cells and those that given pieces attack as 0, so they have no variable.
+/// put in as 1, and blocked cells and those that given pieces close as 0, so they have no variable.
 #[derive(Clone, Debug)]
 pub struct Qubo {
     variables: Vec<(usize, Cell)>,
@@ -124,13 +124,8 @@ fn expand(penalties: &[Penalty], cells: usize) -> (Vec<(usize, usize, i64)>, i64
 /// dimod's COO form.
 pub fn write(board: &Board, file: &str) -> String {
     let Qubo { terms, constant, variables, .. } = Qubo::new(board);
-    let (size, piece, variables) = (board.size(), board.rule().piece(), variables.len());
-    let penalties = match board.rule() {
-        Rule::Linkedin => "(S - 1)^2 for each place that needs one queen, and a product for two that touch",
-        Rule::Classic => "(S - 1)^2 for each place that needs one queen, and S * (S - 1) for each diagonal",
-        Rule::Toroidal | Rule::Super => unimplemented!("not exported yet"),
-        Rule::Kings => "(S - N)^2 for the N kings of the whole board, and a product for two that touch",
-    };
+    let (size, piece, variables) = (board.size(), board.piece(), variables.len());
+    let penalties = penalties_in_words(board);
     let script = format!(
         "import sys, dimod, dimod.serialization.coo as coo; \
          states = dimod.ExactSolver().sample(coo.load(open(sys.argv[1]))).data(); \
@@ -138,7 +133,8 @@ pub fn write(board: &Board, file: &str) -> String {
     );
     let guide = format!(
         r#"Variable k is 1 if a {piece} stands on cell k = {size} * (row - 1) + column.
-Given cells are put in as 1, blocked and attacked ones as 0, which leaves {variables} variables.
+Given cells are put in as 1, those that are blocked or that they close as 0.
+That leaves {variables} variables.
 With S for the sum of some cells, the energy adds up
 {penalties}.
 A line "i j w" is the term w * xi * xj. With the constant, the solutions have energy 0.
@@ -150,4 +146,21 @@ List the solutions, if there are 1 to 20 variables; past that, take an annealer 
     let lines: String =
         terms.iter().map(|(one, other, weight)| format!("{one} {other} {weight}\n")).collect();
     format!("# vartype=BINARY\n# constant={constant}\n#\n{}{lines}", heading::write(board, "#", &guide))
+}
+
+fn penalties_in_words(board: &Board) -> String {
+    let Geometry { per_group, diagonals, knight } = board.geometry();
+    let quotas = match per_group {
+        Some(1) => "(S - 1)^2 for each place that needs one queen".to_owned(),
+        Some(stars) => format!("(S - {stars})^2 for each place that needs {stars} stars"),
+        None => "(S - N)^2 for the N kings of the whole board".to_owned(),
+    };
+    let attacks = match diagonals {
+        Diagonals::Touching => "a product for two that touch",
+        Diagonals::Whole | Diagonals::Wrapping => "S * (S - 1) for each diagonal",
+    };
+    format!(
+        "{quotas}, and {attacks}{}",
+        if knight { ",\nand a product for two a knight's move apart" } else { "" }
+    )
 }

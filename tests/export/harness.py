@@ -60,20 +60,23 @@ def placements(lines):
     return sorted(tuple(map(int, line.split())) for line in lines)
 
 
-def random_problem(seed, size, rule, with_regions=False):
-    """A given piece and a few blocked cells, around a planted solution so that some solution is left."""
+def random_problem(seed, size, rule, with_regions=False, stars=1, given=1):
+    """Given pieces and a few blocked cells, around a planted solution so that some solution is left."""
     rng = random.Random(seed)
-    planted = list(rng.choice(Problem(size, rule).solutions()))
+    planted = list(rng.choice(Problem(size, rule, f"--stars {stars}").solutions()))
     rng.shuffle(planted)
     others = [cell for cell in range(1, size * size + 1) if cell not in planted]
-    marks = [("queen", planted[0])] + [("block", cell) for cell in rng.sample(others, size // 2)]
+    marks = [("queen", cell) for cell in planted[:given]]
+    marks += [("block", cell) for cell in rng.sample(others, size // 2)]
     options = " ".join(f"--{mark} {(cell - 1) // size + 1},{(cell - 1) % size + 1}" for mark, cell in marks)
+    options += f" --stars {stars}"
     if not with_regions:
         return Problem(size, rule, options)
     regions = [
-        planted.index(cell) if cell in planted else rng.randrange(size) for cell in range(1, size**2 + 1)
+        planted.index(cell) // stars if cell in planted else rng.randrange(size)
+        for cell in range(1, size**2 + 1)
     ]
-    rows = [" ".join("ABCDEFGHI"[region] for region in regions[row * size :][:size]) for row in range(size)]
+    rows = [" ".join("ABCDEFGHIJK"[region] for region in regions[row * size :][:size]) for row in range(size)]
     return Problem(size, rule, options, "\n".join(rows) + "\n")
 
 
@@ -82,6 +85,15 @@ def assorted(seed, queens_size, kings_size):
     kinds = [(queens_size, rule, regions) for rule in ("linkedin", "classic") for regions in (False, True)]
     return [random_problem(f"{seed} {kind}", *kind) for kind in [*kinds, (kings_size, "kings")]]
 
+
+def variants(seed, with_regions=True, given=(1, 1, 2)):
+    """A random problem on a torus, one of superqueens and one with two stars."""
+    kinds = [(7, "toroidal", with_regions, 1), (11, "super", with_regions, 1), (9, "linkedin", with_regions, 2)]
+    return [random_problem(f"{seed} {kind}", *kind, pieces) for kind, pieces in zip(kinds, given, strict=True)]
+
+
+# Each rule's published count on a small board, where a guard that is left out would show.
+VARIANTS_PUBLISHED = {Problem(7, "toroidal"): 28, Problem(10, "super"): 4, Problem(8, options="--stars 2"): 2}
 
 # One cell; a row with no open cell; more given kings than the board takes.
 EDGES = [

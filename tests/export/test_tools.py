@@ -8,7 +8,7 @@ import unittest
 
 import dimod
 from dimod.serialization import coo
-from harness import EDGES, HOSTILE, Model, Problem, assorted, for_each, number_after, placements
+from harness import EDGES, HOSTILE, VARIANTS_PUBLISHED, Model, Problem, assorted, for_each, number_after, placements, variants
 from pyeda.boolalg.expr import ast2expr
 from pyeda.parsing.dimacs import parse_cnf
 
@@ -25,9 +25,11 @@ class Cnf(unittest.TestCase):
     def test_clasp_counts_the_published_numbers(self):
         problems = [Problem(8), Problem(8, "classic"), Problem(2, "kings"), Problem(5, "kings"), LINKEDIN_9]
         self.assertEqual([self.models(problem) for problem in problems], [5242, 92, 0, 1974, 1])
+        self.assertEqual({problem: self.models(problem) for problem in VARIANTS_PUBLISHED}, VARIANTS_PUBLISHED)
 
     def test_clasp_counts_as_we_do(self):
         problems = [*EDGES, HOSTILE, *(problem for seed in range(4) for problem in assorted(seed, 8, 5))]
+        problems += [*variants("clasp"), *variants("clasp", with_regions=False), Problem(6, "toroidal")]
         for_each(problems, lambda problem: self.assertEqual(self.models(problem), problem.count()))
 
     def test_pyeda_lists_both_solutions_of_rows_4(self):
@@ -37,7 +39,7 @@ class Cnf(unittest.TestCase):
             self.assertEqual(sorted(map(tuple, found)), ROWS_4_SOLUTIONS)
 
     def test_check_accepts_clasps_model_for_its_own_board_alone(self):
-        for problem in [LINKEDIN_9, *assorted("round trip", 8, 5)]:
+        for problem in [LINKEDIN_9, *assorted("round trip", 8, 5), *variants("round trip")]:
             with Model(problem, "cnf", "board.cnf") as model:
                 answer = model.path.with_suffix(".model")
                 answer.write_text(model.shell(model.commands[1]))
@@ -55,12 +57,19 @@ class Promela(unittest.TestCase):
 
     def trail(self, problem, model):
         return problem.numbers(
-            re.findall(r"^(?:queen|king) on (\d+),(\d+)", model.shell(model.commands[1]), re.M)
+            re.findall(r"^(?:queen|king|star) on (\d+),(\d+)", model.shell(model.commands[1]), re.M)
         )
 
     def test_spin_reports_5242_errors_for_size_8(self):
         with Model(Problem(8), "promela", "eight.pml") as model:
             self.assertEqual(number_after("errors:", model.shell(model.commands[0])), 5242)
+
+    def test_spin_counts_the_published_numbers_of_the_other_rules(self):
+        def check(problem):
+            with Model(problem, "promela", "board.pml") as model:
+                self.assertEqual(self.errors(model), VARIANTS_PUBLISHED[problem])
+
+        for_each(VARIANTS_PUBLISHED, check)
 
     def test_spin_counts_as_we_do_and_its_trail_shows_a_solution(self):
         def check(problem):
@@ -70,7 +79,7 @@ class Promela(unittest.TestCase):
                     self.assertIn(self.trail(problem, model), solutions)
 
         self.assertEqual(LINKEDIN_9.count(), 1)
-        for_each([LINKEDIN_9, *EDGES, HOSTILE, *assorted("spin", 8, 5)], check)
+        for_each([LINKEDIN_9, *EDGES, HOSTILE, *assorted("spin", 8, 5), variants("spin")[2]], check)
 
     def test_spin_solves_boards_of_size_32(self):
         columns = [*range(2, 33, 2), *range(1, 33, 2)]
@@ -90,7 +99,8 @@ class Promela(unittest.TestCase):
 class Tla(unittest.TestCase):
     def checked_count(self, problem):
         with Model(problem, "tla", "Board_1.tla") as model:
-            self.assertIn("\nINVARIANT AllSolutions\n", model.path.with_suffix(".cfg").read_text())
+            is_exhaustive = "\nINVARIANT AllSolutions\n" in model.path.with_suffix(".cfg").read_text()
+            self.assertEqual(is_exhaustive, problem.size <= 8)
             output = model.shell(model.commands[0])
         self.assertIn("No error has been found", output)
         return number_after('<<"solutions",', output)
@@ -100,7 +110,8 @@ class Tla(unittest.TestCase):
         for_each(published, lambda problem: self.assertEqual(self.checked_count(problem), published[problem]))
 
     def test_tlc_counts_as_we_do(self):
-        problems = [*assorted("tlc", 6, 4)[1:], EDGES[-1]]
+        problems = [*assorted("tlc", 6, 4)[1:], EDGES[-1], *variants("tlc", with_regions=False)[:2]]
+        problems.append(variants("tlc", given=(1, 1, 4))[2])
         for_each(problems, lambda problem: self.assertEqual(self.checked_count(problem), problem.count()))
 
     def test_the_counterexample_to_no_solutions_is_a_solution(self):
@@ -129,7 +140,8 @@ class Fizzbee(unittest.TestCase):
         return sorted(problem.numbers(state) for state in states if not model["holds"](state))
 
     def test_the_guards_reach_each_solution_once(self):
-        for problem in [LINKEDIN_9, *EDGES, HOSTILE, *assorted("fizzbee", 7, 5)]:
+        others = [*VARIANTS_PUBLISHED, *variants("fizzbee")]
+        for problem in [LINKEDIN_9, *EDGES, HOSTILE, *assorted("fizzbee", 7, 5), *others]:
             self.assertEqual(self.counterexamples(problem), problem.solutions(), problem)
 
 
@@ -139,7 +151,8 @@ class Qubo(unittest.TestCase):
             self.assertEqual(placements(model.shell(model.commands[0]).splitlines()), ROWS_4_SOLUTIONS)
 
     def test_the_states_of_zero_energy_are_our_solutions(self):
-        for problem in [Problem(4, "kings"), *EDGES[:3], *assorted(1, 5, 4), *assorted(2, 5, 5)]:
+        others = variants("qubo", with_regions=False, given=(2, 4, 10))
+        for problem in [Problem(4, "kings"), *EDGES[:3], *assorted(1, 5, 4), *assorted(2, 5, 5), *others]:
             qubo = json.loads(problem.queens("export", "--to", "qubo", "--json"))
             states = dimod.ExactSolver().sample(self.load(problem))
             self.assertGreaterEqual(states.record.energy.min(), 0)
@@ -148,7 +161,7 @@ class Qubo(unittest.TestCase):
             self.assertEqual(sorted(found), problem.solutions(), problem)
 
     def test_the_three_forms_are_one_polynomial(self):
-        for problem in [*EDGES, *assorted(3, 7, 5)]:
+        for problem in [*EDGES, *assorted(3, 7, 5), *variants(3, given=(1, 3, 6))]:
             qubo = json.loads(problem.queens("export", "--to", "qubo", "--json"))
             terms = {(one, other): weight for one, other, weight in qubo["terms"]}
             from_json = dimod.BQM.from_qubo(terms, qubo["constant"])

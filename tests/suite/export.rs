@@ -37,7 +37,10 @@ fn a_qubo_is_zero_at_the_solutions_and_positive_elsewhere() {
 
 #[test]
 fn titles_labels_and_file_names_change_nothing_but_inert_words() {
-    let pieces = ["*", "/", "(", ")", "-", "?", "\\", "u", "\n", "\r", "\u{2028}", "\0", "vartype", "=", "é"];
+    let pieces = [
+        "*", "/", "(", ")", "-", "?", "\\", "u", "\n", "\r", "\u{2028}", "\0", "vartype", "=", "é", "p cnf",
+        "@type",
+    ];
     let mut rng = fastrand::Rng::with_seed(6);
     let board = |text: &str| {
         let mut board = Board::with_regions(&[vec![format!("{text}!")]], Rule::Linkedin).unwrap();
@@ -45,8 +48,11 @@ fn titles_labels_and_file_names_change_nothing_but_inert_words() {
         board
     };
     let signs = |text: &str| {
-        ["\n", "\r", "\u{2028}", "\0", "/*", "*/", "(*", "*)", "--", "??", "\\\n", "\\u", "vartype"]
-            .map(|sign| text.matches(sign).count())
+        [
+            "\n", "\r", "\u{2028}", "\0", "/*", "*/", "(*", "*)", "--", "??", "\\\n", "\\u", "vartype",
+            "p cnf", "@type",
+        ]
+        .map(|sign| text.matches(sign).count())
     };
     for _ in 0..200 {
         let hostile: String = (0..rng.usize(..100)).map(|_| rng.choice(pieces).unwrap()).collect();
@@ -60,10 +66,29 @@ fn titles_labels_and_file_names_change_nothing_but_inert_words() {
 }
 
 #[test]
+fn no_line_of_a_comment_starts_with_a_title_or_a_label() {
+    for word in ["p", "t", "ind", "show"] {
+        let mut board = Board::with_regions(&[vec![word, "b"], vec![word, "b"]], Rule::Linkedin).unwrap();
+        board.set_title(word);
+        for &format in Format::ALL {
+            let model = Model::new(&board, format);
+            let comments = model.text().lines().map(str::split_whitespace).filter_map(|mut words| {
+                ["c", "#", "*", r"\*"].contains(&words.next()?).then(|| words.next())?
+            });
+            let first_words: Vec<&str> = comments.collect();
+            assert!(first_words.contains(&"Place") && !first_words.contains(&word), "{}", model.text());
+        }
+    }
+}
+
+#[test]
 fn fizzbee_models_are_those_that_its_grammar_parsed() {
     let snapshots = [
         ("tests/boards/apl-5.txt --block 1,2", include_str!("../export/regions.fizz")),
         ("4 --rule kings --queen 1,1", include_str!("../export/kings.fizz")),
+        ("tests/boards/rows-4.txt --stars 2", include_str!("../export/stars.fizz")),
+        ("5 --rule toroidal", include_str!("../export/toroidal.fizz")),
+        ("10 --rule super", include_str!("../export/super.fizz")),
     ];
     for (problem, snapshot) in snapshots {
         queens(&format!("export {problem} --to fizzbee")).prints(snapshot.trim_end());
