@@ -40,6 +40,11 @@ impl Geometry {
         }
     }
 
+    /// Whether it is the LinkedIn rule with several pieces in each group.
+    pub fn is_star_battle(self) -> bool {
+        self.per_group > Some(1) && Self { per_group: Some(1), ..self } == Self::LINKEDIN
+    }
+
     /// How pieces on two different cells of a board of `size` rows attack each other, apart from sharing a group.
     pub fn attack(self, size: usize, one: Cell, other: Cell) -> Option<Attack> {
         let (down, across) = (one.row.abs_diff(other.row), one.column.abs_diff(other.column));

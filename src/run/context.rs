@@ -10,6 +10,9 @@ use crate::error::{Error, Result, Work};
 use crate::plan::Budget;
 use crate::stop::Stop;
 
+/// The least time between two reports of progress.
+const QUIET: Duration = Duration::from_millis(50);
+
 pub struct Context<'a> {
     pub options: &'a Options,
     pub devices: &'a Devices,
@@ -40,7 +43,6 @@ impl Context<'_> {
 
     /// Runs a job of the CPU stage within the memory cap, and passes on its progress.
     pub fn planning<T>(&mut self, job: impl FnOnce(&mut Budget) -> Work<T>) -> Work<T> {
-        const QUIET: Duration = Duration::from_millis(50);
         let (memory, stop) = (self.memory_cap(), self.stop);
         let (started, mut told) = (Instant::now(), Duration::ZERO);
         let mut progress = |share, _| {
@@ -56,15 +58,19 @@ impl Context<'_> {
     /// it tells.
     pub fn on_pool<T: Send>(
         &mut self,
-        job: impl FnOnce(&mut dyn FnMut(f64)) -> Result<T> + Send,
+        job: impl FnOnce(&(dyn Fn(f64) + Sync)) -> Result<T> + Send,
     ) -> Result<T> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.devices.threads).build();
         let pool = pool.map_err(|error| Error::machine(format!("cannot start a thread: {error}")))?;
         let ((sender, shares), started, mut outcome) = (mpsc::channel(), Instant::now(), None);
         pool.in_place_scope(|scope| {
-            scope.spawn(|_| outcome = Some(job(&mut move |share| sender.send(share).unwrap_or(()))));
+            scope.spawn(|_| outcome = Some(job(&move |share| sender.send(share).unwrap_or(()))));
+            let mut told = Duration::ZERO;
             for share in shares {
-                self.tell(Event::Progress(Progress::new("counting", share, started.elapsed())));
+                if started.elapsed() > told + QUIET {
+                    told = started.elapsed();
+                    self.tell(Event::Progress(Progress::new("counting", share, told)));
+                }
             }
         });
         outcome.expect("a scope waits for its job")

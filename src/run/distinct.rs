@@ -39,7 +39,8 @@ pub fn count(context: &mut Context, board: &Board) -> Result<Report> {
 pub fn of_count(context: &mut Context, board: &Board, all: Option<&Count>) -> Result<Option<Distinct>> {
     check(board)?;
     let (Some(all), size, stop) = (all, board.size(), context.stop) else { return Ok(None) };
-    let unchanged = context.on_pool(|progress| unless_stopped(symmetric::count(size, stop, progress)))?;
+    let unchanged =
+        context.on_pool(|mut progress| unless_stopped(symmetric::count(size, stop, &mut progress)))?;
     let Some([half_turn, quarter_turn]) = unchanged else { return Ok(None) };
     let by_reflections = if size == 1 { 4 } else { 0 };
     let sum = &all.0 + half_turn + 2 * quarter_turn + by_reflections as u128;

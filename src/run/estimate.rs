@@ -7,10 +7,11 @@ use super::assignment::{self, Assignment};
 use super::context::Context;
 use super::route::Route;
 use super::sampling::{self, PATIENCE};
+use super::stars::{self, StarCount, Wanted};
 use super::{Event, Method};
 use crate::board::Board;
 use crate::engine::Device;
-use crate::error::{Result, unless_stopped};
+use crate::error::{Error, Result, unless_stopped};
 use crate::plan::{Budget, Kernel, Plan, Request};
 use crate::sweep::kings;
 
@@ -60,6 +61,7 @@ pub fn estimate(context: &mut Context, board: &Board) -> Result<Option<Estimate>
         Route::Search(_) => of_no_search(context, Method::Backtrack)?,
         Route::Formula => of_no_search(context, Method::Formula)?,
         Route::Kings => of_kings(context, board)?,
+        Route::Stars { only_lists } => of_stars(context, board, only_lists)?,
     };
     Ok((!context.stop.is_requested()).then_some(estimate))
 }
@@ -81,6 +83,40 @@ fn of_kings(context: &mut Context, board: &Board) -> Result<Estimate> {
         / kings::work(&timed).max(1) as f64;
     let bytes = kings::memory_needed(board);
     Ok(Estimate::new(report.method, report.devices, seconds, 2.0, bytes..=bytes))
+}
+
+/// Counts for a while. A sweep is slow to start, so its pace is taken from the later half of that.
+fn of_stars(context: &mut Context, board: &Board, only_lists: bool) -> Result<Estimate> {
+    let Context { options, devices, stop, .. } = *context;
+    // Each of the two is a time in seconds, and the share done by then.
+    let (started, mut halfway, mut latest) = (Instant::now(), (0.0, 0.0), (0.0, 0.0));
+    let listener = &mut |event| match event {
+        Event::Progress(progress) => {
+            latest = (started.elapsed().as_secs_f64(), progress.share);
+            halfway = if started.elapsed() < PATIENCE { latest } else { halfway };
+        }
+        other => {
+            (halfway, latest) = ((started.elapsed().as_secs_f64(), 0.0), (0.0, 0.0));
+            context.tell(other);
+        }
+    };
+    let trial = &mut Context { options, devices, stop: &stop.or_after(2 * PATIENCE), listener };
+    let StarCount { report, bytes, .. } = stars::count(trial, board, Wanted::Total, only_lists)?;
+    let (mut seconds, mut factor) = (started.elapsed().as_secs_f64(), 1.5);
+    let spread = if board.is_empty() { 4.0 } else { 10.0 };
+    if report.count.is_none() && !stop.is_requested() {
+        if latest.1 <= halfway.1 {
+            return Err(Error::input(format!(
+                "the time of this {} cannot be told from its first {seconds:.0} s; it found {} solutions in them",
+                if report.method == Method::Sweep { "sweep" } else { "search" },
+                report.at_least
+            )));
+        }
+        (seconds, factor) =
+            (seconds + (1.0 - latest.1) * (latest.0 - halfway.0) / (latest.1 - halfway.1), spread);
+    }
+    let bytes = (bytes as f64 / spread) as u64..=(bytes as f64 * spread) as u64;
+    Ok(Estimate::new(report.method, report.devices, seconds, factor, bytes))
 }
 
 fn of_search(context: &mut Context, board: &Board, request: Request) -> Result<Estimate> {

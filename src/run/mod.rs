@@ -18,6 +18,7 @@ mod route;
 mod sampling;
 mod search;
 mod spot_check;
+mod stars;
 mod sweeps;
 mod tally;
 #[cfg(test)]

@@ -16,13 +16,13 @@ pub enum Method {
     /// The fastest for the problem. The choice never depends on the machine.
     #[default]
     Auto,
-    /// Prefixes, then a bitmask search. It serves every board of queens.
+    /// Prefixes, then a bitmask search. It serves every board of queens. With several stars, it lists the solutions.
     Backtrack,
     /// The two colours apart, for the classic rule without regions.
     Split,
     /// A recurrence, for the LinkedIn rule on an empty board.
     Formula,
-    /// Row by row on the CPU: how kings are counted, and the LinkedIn rule cell by cell. It cannot be asked for.
+    /// Row by row on the CPU: how kings and stars are counted, and the LinkedIn rule cell by cell. It cannot be asked for.
     Sweep,
 }
 

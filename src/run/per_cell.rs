@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use super::context::Context;
 use super::route::{self, Route};
+use super::stars::{self, StarCount, Wanted};
 use super::{Event, Method, Progress, Report};
 use crate::board::{Board, Cell, Geometry};
 use crate::error::{Error, Result, unless_stopped};
@@ -27,14 +28,22 @@ pub fn count(context: &mut Context, board: &Board) -> Result<(Vec<Count>, Report
         Route::Kings => {
             swept(context, board, |context| context.on_pool(|_| sweep::kings::per_cell(board, memory, stop)))?
         }
+        Route::Stars { only_lists } => {
+            let StarCount { cells, report, .. } = stars::count(context, board, Wanted::EachCell, only_lists)?;
+            return Ok((cells, report));
+        }
         _ if may_sweep && board.geometry() == Geometry::LINKEDIN => {
             swept(context, board, |context| sweep_linkedin(context, board))?
         }
         Route::Search(_) | Route::Formula => cell_by_cell(context, board)?,
     };
-    let pieces: num_bigint::BigUint = cells.iter().map(|count| &count.0).sum();
-    report.set_count(Count(pieces / board.pieces()), is_complete);
+    report.set_count(total(board, &cells), is_complete);
     Ok((cells, report))
+}
+
+/// The solutions of the whole board, from those through each cell.
+pub fn total(board: &Board, cells: &[Count]) -> Count {
+    Count(cells.iter().map(|count| &count.0).sum::<num_bigint::BigUint>() / board.pieces())
 }
 
 /// `sweep` gives `None` if it was stopped.

@@ -1,6 +1,7 @@
 //! Chooses how to count a board, and refuses options that do not fit it.
 
 use super::context::Context;
+use super::stars::{self, Wanted};
 use super::{Method, Options, Report, search, sweeps};
 use crate::board::{Board, Geometry};
 use crate::error::{Error, Result};
@@ -14,6 +15,10 @@ pub enum Route {
     Search(Request),
     Formula,
     Kings,
+    /// With `only_lists`, by listing the solutions however many they are.
+    Stars {
+        only_lists: bool,
+    },
 }
 
 impl Route {
@@ -27,6 +32,7 @@ impl Route {
             Self::Search(_) => &prefixes::GEOMETRIES,
             Self::Formula => &[Geometry::LINKEDIN],
             Self::Kings => &[Geometry::KINGS],
+            Self::Stars { .. } => return geometry.is_star_battle(),
         };
         served.contains(&geometry)
     }
@@ -34,7 +40,11 @@ impl Route {
     /// The route that the options ask for, or else the fastest.
     pub fn choose(options: &Options, board: &Board) -> Result<Self> {
         if Self::Kings.serves(board.geometry()) {
-            return check_sweep(options, "kings").map(|()| Self::Kings);
+            return check_sweep(options, "kings", &[Method::Auto]).map(|()| Self::Kings);
+        }
+        let stars = Self::Stars { only_lists: options.method == Method::Backtrack };
+        if stars.serves(board.geometry()) {
+            return check_sweep(options, "stars", &[Method::Auto, Method::Backtrack]).map(|()| stars);
         }
         if !Self::BACKTRACK.serves(board.geometry()) {
             return Err(Error::input(format!(
@@ -102,6 +112,7 @@ pub fn count_quietly(context: &mut Context, board: &Board) -> Result<Report> {
         Route::Search(request) => search::count(context, board, request),
         Route::Formula => sweeps::formula(context, board),
         Route::Kings => sweeps::kings(context, board),
+        Route::Stars { only_lists } => Ok(stars::count(context, board, Wanted::Total, only_lists)?.report),
     }
 }
 
@@ -118,9 +129,10 @@ pub fn asked_method(options: &Options) -> Result<Method> {
     Err(Error::input(complaint))
 }
 
-/// Refuses what a sweep cannot do. `pieces` are what it counts.
-fn check_sweep(options: &Options, pieces: &str) -> Result<()> {
-    if asked_method(options) != Ok(Method::Auto) || !options.allows_cpu_alone() {
+/// Refuses what a sweep cannot do. `pieces` are what it counts, and `methods` those that may be named.
+fn check_sweep(options: &Options, pieces: &str, methods: &[Method]) -> Result<()> {
+    let is_plain = methods.contains(&options.method) && options.depth.is_none() && options.kernel.is_none();
+    if !is_plain || !options.allows_cpu_alone() {
         Err(Error::input(format!(
             "{pieces} are counted on the CPU alone, and take no other method, depth or device"
         )))

@@ -16,7 +16,7 @@ pub fn formula(context: &mut Context, board: &Board) -> Result<Report> {
 pub fn kings(context: &mut Context, board: &Board) -> Result<Report> {
     let (memory, stop) = (context.memory_cap(), context.stop);
     on_cpu(context, Method::Sweep, |context| {
-        context.on_pool(|progress| sweep::kings::count(board, memory, stop, progress))
+        context.on_pool(|mut progress| sweep::kings::count(board, memory, stop, &mut progress))
     })
 }
 

@@ -3,4 +3,5 @@
 pub mod formula;
 pub mod kings;
 pub mod per_cell;
+pub mod stars;
 pub mod symmetric;

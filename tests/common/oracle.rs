@@ -102,6 +102,12 @@ impl Problem {
         found
     }
 
+    /// Whether `pieces`, which are as many as a solution has, are one.
+    pub fn accepts(&self, pieces: &[Square]) -> bool {
+        self.given.iter().all(|square| pieces.contains(square))
+            && (0..pieces.len()).all(|index| self.allows(&pieces[..index], pieces[index]))
+    }
+
     fn same_region(&self, one: Square, other: Square) -> bool {
         self.regions.as_ref().is_some_and(|grid| grid[one.0][one.1] == grid[other.0][other.1])
     }

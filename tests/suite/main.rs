@@ -28,3 +28,4 @@ mod serve;
 #[cfg(unix)]
 mod slurm;
 mod solve;
+mod stars;

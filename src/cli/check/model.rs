@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use queens::{Board, Cell, Rule};
+use queens::{Board, Cell};
 
 use crate::cli::status::{Failure, Outcome};
 
@@ -131,8 +131,8 @@ impl Reader<'_> {
         let (pieces, number, is_wrong) = chosen
             .ok_or_else(|| Failure::input(format!("{source}: there are no v lines and no 0/1 matrix")))?;
         let mut notes = Vec::new();
-        // The formula for kings needs helper variables.
-        if has_extra_variables && board.rule() != Rule::Kings {
+        // The formulas for kings and stars need helper variables.
+        if has_extra_variables && board.rule().has_groups() && board.stars() == 1 {
             notes.push(format!(
                 "{source}: variables past {} are no cells, and are ignored",
                 board.size().pow(2)

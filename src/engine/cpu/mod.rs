@@ -25,17 +25,7 @@ pub struct Cpu {
 
 impl Cpu {
     pub fn new(threads: usize) -> Result<Self> {
-        let (paths, wanted) = (vector_paths(), std::env::var(VECTORS_VARIABLE).unwrap_or_default());
-        match paths.iter().find(|(name, _)| wanted.is_empty() || *name == wanted) {
-            Some(&path) => Ok(Self::on(path, threads)),
-            None => {
-                let names: Vec<&str> = paths.iter().map(|(name, _)| *name).collect();
-                Err(Error::machine(format!(
-                    "{VECTORS_VARIABLE} is {wanted}, but this CPU has {}",
-                    names.join(", ")
-                )))
-            }
-        }
+        Ok(Self::on(chosen_path()?, threads))
     }
 
     pub fn on((name, level): (&str, Level), threads: usize) -> Self {
@@ -68,6 +58,21 @@ impl Engine for Cpu {
             (Items::Prefixes(prefixes), _) => backtrack::work(self.level, plan, prefixes, feed),
             (Items::RowSets(row_sets), Kernel::Walk) => split::work(self.level, plan, row_sets, feed),
             (Items::RowSets(row_sets), Kernel::Bulk) => bulk::work(self.level, plan, row_sets, memory, feed),
+        }
+    }
+}
+
+/// The instruction set that was named, or else the best.
+pub fn chosen_path() -> Result<(&'static str, Level)> {
+    let (paths, wanted) = (vector_paths(), std::env::var(VECTORS_VARIABLE).unwrap_or_default());
+    match paths.iter().find(|(name, _)| wanted.is_empty() || *name == wanted) {
+        Some(&path) => Ok(path),
+        None => {
+            let names: Vec<&str> = paths.iter().map(|(name, _)| *name).collect();
+            Err(Error::machine(format!(
+                "{VECTORS_VARIABLE} is {wanted}, but this CPU has {}",
+                names.join(", ")
+            )))
         }
     }
 }
