@@ -202,16 +202,6 @@ impl ProblemArgs {
 }
 
 impl Problem {
-    /// Refuses the boards that `command` does not serve yet.
-    pub fn of_first_rules(mut self, command: &str) -> Self {
-        if let Ok(board) = &self.board
-            && (board.stars() > 1 || matches!(board.rule(), Rule::Toroidal | Rule::Super))
-        {
-            self.board = Err(Failure::input(format!("{command} does not serve this rule yet")));
-        }
-        self
-    }
-
     /// The notes for every command but `check`, which is the only one to look at a claimed solution.
     pub fn notes_without_claim(&self) -> impl Iterator<Item = String> {
         let set_aside =

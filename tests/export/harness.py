@@ -88,8 +88,14 @@ def assorted(seed, queens_size, kings_size):
 
 def variants(seed, with_regions=True, given=(1, 1, 2)):
     """A random problem on a torus, one of superqueens and one with two stars."""
-    kinds = [(7, "toroidal", with_regions, 1), (11, "super", with_regions, 1), (9, "linkedin", with_regions, 2)]
-    return [random_problem(f"{seed} {kind}", *kind, pieces) for kind, pieces in zip(kinds, given, strict=True)]
+    kinds = [
+        (7, "toroidal", with_regions, 1),
+        (11, "super", with_regions, 1),
+        (9, "linkedin", with_regions, 2),
+    ]
+    return [
+        random_problem(f"{seed} {kind}", *kind, pieces) for kind, pieces in zip(kinds, given, strict=True)
+    ]
 
 
 # Each rule's published count on a small board, where a guard that is left out would show.

@@ -8,7 +8,18 @@ import unittest
 
 import dimod
 from dimod.serialization import coo
-from harness import EDGES, HOSTILE, VARIANTS_PUBLISHED, Model, Problem, assorted, for_each, number_after, placements, variants
+from harness import (
+    EDGES,
+    HOSTILE,
+    VARIANTS_PUBLISHED,
+    Model,
+    Problem,
+    assorted,
+    for_each,
+    number_after,
+    placements,
+    variants,
+)
 from pyeda.boolalg.expr import ast2expr
 from pyeda.parsing.dimacs import parse_cnf
 
@@ -25,7 +36,9 @@ class Cnf(unittest.TestCase):
     def test_clasp_counts_the_published_numbers(self):
         problems = [Problem(8), Problem(8, "classic"), Problem(2, "kings"), Problem(5, "kings"), LINKEDIN_9]
         self.assertEqual([self.models(problem) for problem in problems], [5242, 92, 0, 1974, 1])
-        self.assertEqual({problem: self.models(problem) for problem in VARIANTS_PUBLISHED}, VARIANTS_PUBLISHED)
+        self.assertEqual(
+            {problem: self.models(problem) for problem in VARIANTS_PUBLISHED}, VARIANTS_PUBLISHED
+        )
 
     def test_clasp_counts_as_we_do(self):
         problems = [*EDGES, HOSTILE, *(problem for seed in range(4) for problem in assorted(seed, 8, 5))]
