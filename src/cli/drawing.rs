@@ -53,6 +53,7 @@ impl Ink {
         };
         self.lines(board, &names, |cell| match (pieces.contains(&cell), marked.contains(&cell)) {
             (true, true) => Face::Alert(format!("[{}]", self.piece(board)), RED),
+            (false, true) if board.is_blocked(cell) => Face::Alert("[x]".to_owned(), RED),
             (is_piece, _) => self.face(board, cell, is_piece),
         })
     }

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 use crate::board::{Board, Cell, MAX_SIZE};
 use crate::logic::{
-    BoardMasks, CellSet, Partial, cell_count, cells_of, common, has_cell, is_empty, joined, set_of, without,
+    BoardMasks, CellSet, Partial, cell_count, cells_of, common, each_row, has_cell, is_empty, joined, set_of,
+    without,
 };
 
 #[derive(Clone)]
@@ -119,10 +120,10 @@ pub fn beside(size: usize, Cell { row, column }: Cell) -> impl Iterator<Item = C
 
 /// `cells` with those that share a side with them.
 fn spread(cells: &CellSet) -> CellSet {
-    let mut wider = cells.map(|columns| columns << 1 | columns | columns >> 1);
-    for row in 1..MAX_SIZE {
-        wider[row] |= cells[row - 1];
-        wider[row - 1] |= cells[row];
-    }
+    let mut wider = *cells;
+    each_row(|row| {
+        let (above, below) = (cells[row.saturating_sub(1)], cells[(row + 1).min(MAX_SIZE - 1)]);
+        wider[row] |= cells[row] << 1 | cells[row] >> 1 | above | below;
+    });
     wider
 }

@@ -23,8 +23,9 @@ const BEAM_WIDTH: usize = 12;
 const DEEPEST: usize = 12;
 /// The beam ends after solving boards of this many cells in all.
 const MOST_CELLS_SOLVED: usize = 2_000_000;
-/// A board that is far from unique is shaped so often that this many cells are covered.
-const CELLS_SHAPED: usize = 4000;
+/// A board that is far from unique is shaped so often in a round that this many cells are covered.
+const CELLS_SHAPED: usize = 2000;
+const MOST_ROUNDS: usize = 10;
 
 /// A board with one solution, and how it differs from the one that was given.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,7 +53,7 @@ pub fn repair(board: &Board, stop: &Stop) -> Result<Result<Repair, Shortfall>, E
     let mut mender = Mender { board, uncoloured, stop, rng: Rng::with_seed(0), best: None };
     let tries = CELLS_SHAPED.div_ceil(board.size().pow(2));
     let ending = mender.mend(tries);
-    let shortfall = if ending.is_ok() { Shortfall::GaveUp(tries) } else { Shortfall::Stopped };
+    let shortfall = if ending.is_ok() { Shortfall::GaveUp(tries * MOST_ROUNDS) } else { Shortfall::Stopped };
     Ok(mender.best.ok_or(shortfall))
 }
 
@@ -76,8 +77,11 @@ impl<'a> Mender<'a> {
         if solutions.len() < MANY {
             self.search_beam(Candidate { colouring, solutions: solutions.clone() })?;
         }
-        if self.best.is_none() {
-            (0..tries).try_for_each(|_| self.shape(&solutions))?;
+        // Further rounds are only for a board on which all tries have failed.
+        for _ in 0..MOST_ROUNDS {
+            if self.best.is_none() {
+                (0..tries).try_for_each(|_| self.shape(&solutions))?;
+            }
         }
         Ok(())
     }
@@ -109,14 +113,19 @@ impl<'a> Mender<'a> {
         }
         by_changes[0].push(start);
         for changes in 0..DEEPEST {
+            if changes + 1 >= self.fewest_changes() {
+                break;
+            }
             for parent in std::mem::take(&mut by_changes[changes]) {
                 for colouring in parent.variants() {
                     let changed: Vec<_> =
                         colouring.changed().map(|cell| (cell, colouring.masks.region(cell))).collect();
                     let count = changed.len();
-                    let has_time = seen.len() * self.board.size().pow(2) < MOST_CELLS_SOLVED;
-                    if has_time
-                        && (changes + 1..self.fewest_changes().min(DEEPEST + 1)).contains(&count)
+                    self.stop.check()?;
+                    if seen.len() * self.board.size().pow(2) > MOST_CELLS_SOLVED {
+                        return Ok(());
+                    }
+                    if (changes + 1..self.fewest_changes().min(DEEPEST + 1)).contains(&count)
                         && seen.insert(changed)
                     {
                         self.consider(colouring, parent.solutions.len(), &mut by_changes[count])?;

@@ -1,6 +1,5 @@
 //! Sets of cells, as a word for each row.
 
-use crate::bits;
 use crate::board::{Cell, MAX_SIZE};
 
 /// For each row, a set of columns.
@@ -11,8 +10,16 @@ pub const NO_CELLS: CellSet = [0; MAX_SIZE];
 /// The cells of a set, in reading order.
 #[inline]
 pub fn cells_of(set: &CellSet) -> impl Iterator<Item = Cell> {
-    let cells = |(row, &columns)| bits::members(columns).map(move |column| Cell::new(row, column));
-    set.iter().enumerate().flat_map(cells)
+    let (mut row, mut columns) = (0, set[0]);
+    std::iter::from_fn(move || {
+        while columns == 0 {
+            row += 1;
+            columns = if row < MAX_SIZE { set[row] } else { return None };
+        }
+        let column = columns.trailing_zeros() as usize;
+        columns &= columns - 1;
+        Some(Cell::new(row, column))
+    })
 }
 
 pub fn set_of(cells: impl IntoIterator<Item = Cell>) -> CellSet {
@@ -28,12 +35,14 @@ pub fn has_cell(set: &CellSet, cell: Cell) -> bool {
 
 #[inline]
 pub fn is_empty(set: &CellSet) -> bool {
-    set.iter().fold(0, |any, columns| any | columns) == 0
+    *set == NO_CELLS
 }
 
 #[inline]
 pub fn cell_count(set: &CellSet) -> usize {
-    set.iter().map(|columns| columns.count_ones()).sum::<u32>() as usize
+    let mut count = 0u32;
+    each_row(|row| count = count.wrapping_add(set[row].count_ones()));
+    count as usize
 }
 
 /// The cells that are in both sets.
@@ -56,8 +65,16 @@ pub fn without(one: CellSet, other: &CellSet) -> CellSet {
 
 #[inline]
 fn by_rows(mut one: CellSet, other: &CellSet, combine: impl Fn(u32, u32) -> u32) -> CellSet {
-    for row in 0..MAX_SIZE {
-        one[row] = combine(one[row], other[row]);
-    }
+    each_row(|row| one[row] = combine(one[row], other[row]));
     one
+}
+
+/// A plain loop, since in a debug build an iterator makes every deduction many times slower.
+#[inline(always)]
+pub fn each_row(mut work: impl FnMut(usize)) {
+    let mut row = 0;
+    while row < MAX_SIZE {
+        work(row);
+        row += 1;
+    }
 }

@@ -15,7 +15,7 @@ pub use obstruction::Obstruction;
 pub use technique::{Grade, Technique};
 
 pub(crate) use cells::{
-    CellSet, NO_CELLS, cell_count, cells_of, common, has_cell, is_empty, joined, set_of, without,
+    CellSet, NO_CELLS, cell_count, cells_of, common, each_row, has_cell, is_empty, joined, set_of, without,
 };
 pub(crate) use deduce::{Argument, Deduction};
 pub(crate) use masks::{BoardMasks, Groups};

@@ -22,6 +22,7 @@ const MEANINGS: [(Symbol, &str); 7] = [
 pub fn draw(board: &Board, pieces: &[Cell], conflicts: &[Cell]) -> Canvas {
     let symbols = |cell| match (board.given().contains(&cell), conflicts.contains(&cell)) {
         (true, true) => vec![Symbol::GivenConflict],
+        (false, true) if board.is_blocked(cell) && !pieces.contains(&cell) => vec![Symbol::RuledOut],
         (false, true) => vec![Symbol::Conflict],
         (false, false) if pieces.contains(&cell) => vec![Symbol::Found],
         _ => Vec::from_iter(Symbol::mark(board, cell)),

@@ -11,7 +11,7 @@ use crate::stop::Stop;
 
 /// The moves at one steepness. The clock is read once a cycle.
 const MOVES_PER_ROUND: usize = 512;
-/// By how much each attacker divides a cell's odds, round by round.
+/// By how much each obstacle divides a cell's odds, round by round.
 const STEEPNESS: [f64; 6] = [1e3, 1e5, 20.0, 100.0, 300.0, 1e4];
 
 /// A solution, or the best miss that was found.
@@ -139,7 +139,7 @@ impl<'a> LocalSearch<'a> {
     fn drop_piece(&mut self, odds: &Odds) {
         let chance = self.rng.f64();
         let vacant = || (0..self.cells.len()).filter(|&cell| !self.occupied[cell]);
-        let odds = |cell: usize| odds[self.cost(cell).min(MAX_SIZE)];
+        let odds = |cell: usize| odds[self.obstacles(cell).min(MAX_SIZE)];
         let mut draw = chance * vacant().map(odds).sum::<f64>();
         let drawn = vacant().find(|&cell| {
             draw -= odds(cell);
@@ -154,6 +154,13 @@ impl<'a> LocalSearch<'a> {
     fn is_in_conflict(&self, piece: usize) -> bool {
         self.attackers[piece] > 0
             || self.groups[piece].iter().any(|&group| self.held[group] > self.board.stars())
+    }
+
+    /// The attackers of a vacant cell, and its groups that are full. Weighing those by their conflicts would
+    /// bar every move of a star to another row.
+    fn obstacles(&self, cell: usize) -> usize {
+        let full = self.groups[cell].iter().filter(|&&group| self.held[group] >= self.board.stars());
+        usize::from(self.attackers[cell]) + full.count()
     }
 
     /// The conflicts that a piece on a vacant cell would add. In a group with too many stars, every pair is one.
@@ -173,7 +180,7 @@ impl<'a> LocalSearch<'a> {
     }
 }
 
-/// A cell's odds by the conflicts that a piece there would add.
+/// A cell's odds by the number of its obstacles.
 type Odds = [f64; MAX_SIZE + 1];
 
 fn odds(steepness: f64) -> Odds {

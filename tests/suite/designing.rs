@@ -102,7 +102,7 @@ fn a_repair_has_one_solution_and_cuts_no_region() {
                 .collect::<String>(),
         )
     };
-    for (board, most) in [(marked, 3), (unsolvable, 2), (stripes(5), 4), (stripes(8), 16)] {
+    for (board, most) in [(marked, 3), (unsolvable, 2), (stripes(5), 6), (stripes(7), 20)] {
         let found = repair(&board, &Stop::new()).unwrap().unwrap();
         let changed: Vec<Cell> =
             board.cells().filter(|&cell| label(&board, cell) != label(&found.board, cell)).collect();

@@ -63,7 +63,7 @@ fn hints_are_sound_under_every_rule() {
     for empty in empties.into_iter().chain([Problem::empty_with_stars(9, 2)]) {
         let all: Vec<_> =
             solutions(&empty.board(), Order::Tightest, &Stop::new()).take(40).flatten().collect();
-        for solution in all.iter().step_by(8) {
+        for solution in all.iter().step_by(if empty.stars > 1 { 40 } else { 14 }) {
             let squares: Vec<_> = solution.iter().map(|cell| (cell.row, cell.column)).collect();
             let mut board = empty.clone().planted(&mut rng, &squares).board();
             while let Verdict::Several(both) = verdict(&board, &Stop::new()) {

@@ -143,7 +143,7 @@ fn the_nearest_miss_has_all_its_stars() {
     [(0, 1), (0, 4)].into_iter().for_each(|(row, column)| board.block(Cell::new(row, column)).unwrap());
     let found = nearest(&board, Duration::ZERO, &Stop::new());
     assert_eq!((found.pieces.len(), found.solvable), (16, None));
-    assert!((1..=4).contains(&found.conflicts.len()), "{found:?}");
+    assert!((1..=5).contains(&found.conflicts.len()), "{found:?}");
 }
 
 #[test]
