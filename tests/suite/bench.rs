@@ -51,6 +51,15 @@ fn the_linkedin_rule_is_searched_and_never_taken_from_the_formula() {
 }
 
 #[test]
+fn the_torus_and_superqueens_run_beside_their_textbook_counters() {
+    for (rule, count) in [("toroidal", 88), ("super", 44)] {
+        let rows = rows(&format!("--rule {rule} --sizes 11 --runs 1 --device cpu"));
+        let expected = ["textbook", "backtrack"].map(|method| format!("11 cpu {method} {count}"));
+        assert_eq!(rows.iter().map(summary).collect::<Vec<_>>(), expected);
+    }
+}
+
+#[test]
 fn one_run_saves_both_forms_with_their_origin_and_they_read_back() {
     let folder = tempfile::tempdir().unwrap();
     let bench = |line: &str| run(command(line).current_dir(&folder), "");
