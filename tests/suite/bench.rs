@@ -22,7 +22,15 @@ fn summary(row: &Value) -> String {
 fn every_device_and_method_runs_beside_the_textbook_counter() {
     let rows = rows("--sizes 9..10 --runs 2");
     let summaries: Vec<String> = rows.iter().map(summary).collect();
-    for counter in ["cpu textbook", "cpu backtrack", "cpu walk", "software backtrack", "software walk"] {
+    for counter in [
+        "cpu textbook",
+        "cpu backtrack",
+        "cpu walk",
+        "cpu bulk",
+        "software backtrack",
+        "software walk",
+        "software bulk",
+    ] {
         for (size, count) in [(9, 352), (10, 724)] {
             assert!(summaries.contains(&format!("{size} {counter} {count}")), "{summaries:?}");
         }

@@ -211,12 +211,12 @@ fn a_folder_of_the_first_release_finishes_by_its_own_scripts_or_by_new_ones() {
 #[test]
 fn the_kernel_reaches_each_task_and_may_change_between_runs() {
     let site = Site::new();
-    for (task, kernel) in [(1, "auto"), (2, "walk")] {
+    for (task, kernel) in [(1, "bulk"), (2, "walk")] {
         assert_eq!(site.slurm(&format!("12 --rule classic --shards 2 --kernel {kernel}")).status, 0);
         assert_eq!(site.task(task).status, 0);
         let journal = fs::read_to_string(site.folder.join(format!("{task}.journal"))).unwrap();
         assert!(
-            journal.lines().any(|line| line.starts_with("device ") && line.contains("walk")),
+            journal.lines().any(|line| line.starts_with("device ") && line.contains(kernel)),
             "{journal}"
         );
     }
