@@ -174,3 +174,16 @@ fn large_boards_have_many_units_and_no_colour_of_under_two_rows_in_even_columns(
         assert!(row_sets.most_rows() + 3 < size, "size {size}");
     }
 }
+
+/// A released revision never changes. These fingerprints are from `docs/recount.py`.
+#[test]
+fn the_blocks_of_large_boards_are_those_that_journals_name() {
+    for (size, outer, span, fingerprint) in
+        [(24, 6, 4, 0x8ffe_fe10), (25, 6, 1, 0x2cc6_ee1a), (26, 8, 1, 0xe032_b311), (27, 8, 1, 0xbcfc_dbca)]
+    {
+        assert_eq!(
+            in_blocks(&Board::new(size, Rule::Classic).unwrap(), outer, span).fingerprint(),
+            fingerprint
+        );
+    }
+}

@@ -1,6 +1,6 @@
 //! Breaks the shaders' statements one at a time: whatever changes a count must fail the start-up trial.
 //!
-//! `QUEENS_MUTANTS` is how many to try, or `all`. The sample is seeded. They always run on a software adapter, since
+//! `QUEENS_MUTANTS` is how many to try, or `all`, or `walk` or `bulk` for all of one kernel's. The sample is seeded. They always run on a software adapter, since
 //! a broken shader can hang a card.
 
 use std::sync::Arc;
@@ -140,8 +140,10 @@ fn whatever_changes_a_count_fails_the_trial() {
         shaders.insert(shader);
     }
     fastrand::Rng::with_seed(1).shuffle(&mut mutants);
-    let wanted = std::env::var("QUEENS_MUTANTS")
-        .map_or(SAMPLE, |text| if text == "all" { usize::MAX } else { text.parse().unwrap() });
+    let asked = std::env::var("QUEENS_MUTANTS").unwrap_or(SAMPLE.to_string());
+    let only: Option<Kernel> = asked.parse().ok();
+    mutants.retain(|&(_, _, kernel, ..)| only.is_none_or(|only| only == kernel));
+    let wanted = if only.is_some() || asked == "all" { usize::MAX } else { asked.parse().unwrap() };
     let (all, mut fates) = (mutants.len(), Vec::new());
     for (gpu, plan, kernel, number, broken) in mutants {
         let source = gpu.shader(plan, kernel).source();
