@@ -13,7 +13,9 @@ pub fn report(family: &str) -> Result<()> {
         let dump =
             driver::dump(&Kernel { files: &["limbs", "bulk"], entry_point: step, constants: &[] }, family)?;
         let lengths = loop_lengths(&driver::listing(&dump).ok_or("the driver printed no listing")?);
-        let lengths = lengths.get(..trips.len()).ok_or_else(|| format!("`{step}` has too few loops"))?;
+        // The last loop runs once for each lane, as it stamps its work.
+        let lengths = lengths.split_last().map(|(_, others)| others).filter(|it| it.len() == trips.len());
+        let lengths = lengths.ok_or_else(|| format!("`{step}` has other loops than the model"))?;
         let [registers, scratch, local] =
             ["VGPRs", "Scratch size", "LDS size"].map(|name| driver::statistic(&dump, name));
         let instructions: f64 = lengths.iter().zip(trips).map(|(&length, trips)| length as f64 * trips).sum();

@@ -20,10 +20,7 @@ pub trait Engine: Send + Sync {
 
     /// The one of the plan's kernels that should be the faster here, where there is no time to try both.
     fn preferred_kernel(&self, plan: &Plan) -> Kernel {
-        match &plan.items {
-            Items::RowSets(row_sets) if row_sets.grouping.outer > 0 => Kernel::Bulk,
-            _ => Kernel::Walk,
-        }
+        bulk_from(24, plan)
     }
 
     /// How many threads should call [`work`](Self::work) at once.
@@ -68,6 +65,14 @@ impl std::ops::AddAssign for Effort {
         self.nodes += more.nodes;
         self.placements += more.placements;
         self.lane_steps += more.lane_steps;
+    }
+}
+
+/// `bulk` gains with the size of the board, and only where blocks share their buckets.
+fn bulk_from(size: usize, plan: &Plan) -> Kernel {
+    match &plan.items {
+        Items::RowSets(row_sets) if row_sets.grouping.outer > 0 && row_sets.size >= size => Kernel::Bulk,
+        _ => Kernel::Walk,
     }
 }
 

@@ -10,6 +10,7 @@ use super::ledger::Author;
 use super::spot_check::SpotChecks;
 use crate::engine::Device;
 use crate::error::{Error, Result, unless_stopped};
+use crate::number::Bytes;
 use crate::plan::{Kernel, Plan};
 
 /// What one CPU thread places while a hardware GPU starts.
@@ -51,13 +52,19 @@ impl Assignment {
 
     /// The same with the kernel that the engine prefers, or else with the plan's other kernel and a note.
     fn preferred(engine: &LazyEngine, plan: &Plan, memory_cap: u64) -> Result<(Self, Option<String>)> {
-        let kernel = engine.open().map_err(|error| engine.blame(&error))?.preferred_kernel(plan);
+        let opened = engine.open().map_err(|error| engine.blame(&error))?;
+        let kernel = opened.preferred_kernel(plan);
         match (Self::new(engine, plan, kernel, memory_cap), other_kernel(plan, kernel)) {
             (Err(error), Some(other)) => {
                 let note = format!("{error}; using the kernel {other}");
                 Ok((Self::new(engine, plan, other, memory_cap)?, Some(note)))
             }
-            (assignment, _) => Ok((assignment?, None)),
+            (assignment, _) => {
+                let (assignment, ample) = (assignment?, *opened.memory(plan, kernel).end());
+                let is_cramped = kernel == Kernel::Bulk && assignment.memory_per_worker < ample / 8;
+                let note = format!("the kernel bulk is faster with {} for each worker", Bytes(ample as f64));
+                Ok((assignment, is_cramped.then_some(note)))
+            }
         }
     }
 

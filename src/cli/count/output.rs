@@ -61,7 +61,7 @@ impl Output<'_> {
     pub fn stats(&self, Counted { report, .. }: &Counted) {
         let items = match report.depth {
             Some(depth) => format!("prefixes, searched from depth {depth}"),
-            None => "row sets".to_owned(),
+            None => "items".to_owned(),
         };
         if report.units > 0 {
             self.console.note(format!("plan: {} units of {} {items}", report.units, report.items));

@@ -38,6 +38,11 @@ impl Engine for Cpu {
         &self.device
     }
 
+    /// AVX-512 doubles the pace of `walk`, and does little for `bulk`.
+    fn preferred_kernel(&self, plan: &Plan) -> Kernel {
+        super::bulk_from(if self.device.backend == "avx512" { 26 } else { 24 }, plan)
+    }
+
     fn workers(&self, plan: &Plan) -> usize {
         // About what starting a thread costs.
         const NODES_PER_THREAD: f64 = 200_000.0;

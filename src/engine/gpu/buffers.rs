@@ -193,10 +193,13 @@ impl<'a> Buffers<'a> {
         self.handle.device.create_bind_group(&descriptor)
     }
 
-    /// Makes room for so many bytes, which may hold anything.
+    /// Makes room for so many bytes, which may hold anything. A buffer that grows gets a little more, if it is small.
     pub fn reserve(&mut self, binding: usize, bytes: u64) {
         if self.bound[binding].size() < bytes + SEAL_BYTES {
-            let roomy = (bytes + bytes / 8).next_multiple_of(16).min(Self::largest(self.handle)).max(bytes);
+            let roomy = (bytes + (bytes / 8).min(8 << 20))
+                .next_multiple_of(16)
+                .min(Self::largest(self.handle))
+                .max(bytes);
             self.bound[binding] = self.handle.buffer(roomy + SEAL_BYTES, self.bound[binding].usage());
         }
     }

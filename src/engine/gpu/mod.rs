@@ -90,6 +90,10 @@ impl Engine for Gpu {
         &self.device
     }
 
+    fn preferred_kernel(&self, plan: &Plan) -> Kernel {
+        super::bulk_from(if self.device.kind == DeviceKind::Software { 26 } else { 24 }, plan)
+    }
+
     fn workers(&self, plan: &Plan) -> usize {
         if plan.nodes < 1e8 { 1 } else { self.tuning.workers }
     }

@@ -16,7 +16,8 @@ pub struct Tuning {
     /// The workgroups that share the dot product of each pair of colours.
     pub slices: u32,
     pub batch_bytes: u64,
-    /// What a worker of `bulk` takes. A round has some thirty dispatches, so a fast card needs large ones.
+    /// What a worker of `bulk` takes. A round has some thirty dispatches, so a fast card needs large ones. But
+    /// all workers together must fit a card of 4 GiB.
     pub bulk_bytes: u64,
 }
 
@@ -31,7 +32,7 @@ impl Tuning {
             rounds: 64..=8192,
             slices: 8,
             batch_bytes: 768 << 20,
-            bulk_bytes: 2 << 30,
+            bulk_bytes: 1 << 30,
         }
     }
 

@@ -40,7 +40,7 @@ impl Prefixes {
     ) -> Work<Self> {
         let fits = dealt <= depth && depth <= grid.size && (grid.has_long_diagonals() || dealt == depth);
         if !fits || !GEOMETRIES.contains(&grid.geometry) || symmetry != cases::usable_symmetry(&grid) {
-            return Err(Error::input("the plan's layout does not fit the board").into());
+            return Err(Error::input("the plan in the journal's header does not fit its board").into());
         }
         if grid.has_long_diagonals() {
             let tree = Tree::new(grid, symmetry);

@@ -49,7 +49,8 @@ impl Grouping {
     /// More outer rows share more work, but leave a coarser key, which costs symmetry. Where a row set has few
     /// placements there is nothing to share.
     pub fn choose(grid: &Grid) -> Self {
-        const FEWEST_NODES_PER_CHOICE: f64 = 5000.0;
+        // About those of the empty 26×26 board.
+        const FEWEST_NODES_PER_CHOICE: f64 = 300_000.0;
         let is_roomy = || {
             RowSets::new(grid, Symmetry::of(grid), Self::NONE)
                 .is_ok_and(|plan| plan.nodes_per_choice() >= FEWEST_NODES_PER_CHOICE)
@@ -57,8 +58,7 @@ impl Grouping {
         match grid.size {
             ..24 => Self::NONE,
             _ if !grid.is_plain() && !is_roomy() => Self::NONE,
-            24 => Self { outer: 6, span: 4 },
-            25 => Self { outer: 6, span: 1 },
+            24 | 25 => Self { outer: 6, span: 4 },
             _ => Self { outer: 8, span: 1 },
         }
     }
@@ -101,7 +101,7 @@ impl RowSets {
             || symmetry != Symmetry::of(grid)
             || !is_grouped_well
         {
-            return Err(Error::input("the plan's layout does not fit the board"));
+            return Err(Error::input("the plan in the journal's header does not fit its board"));
         }
         let halves = Halves::new(size, outer, !is_even && symmetry.has(Turn::MIRROR));
         // Leave out whole stretches of items that others stand for. Any that remain get the weight 0.
