@@ -25,17 +25,17 @@ const MOST_STARS: usize = MAX_SIZE / 2;
 /// A problem. A `Board` that exists is valid, though it may have no solution.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
-    pub(crate) size: usize,
-    pub(crate) rule: Rule,
+    size: usize,
+    rule: Rule,
     stars: usize,
     /// Each cell's region, row by row, numbered in the order of first appearance. Empty without regions.
-    pub(crate) regions: Vec<u8>,
-    pub(crate) labels: Vec<String>,
+    regions: Vec<u8>,
+    labels: Vec<String>,
     /// The colours set for the regions. Empty if none is.
     colours: Vec<Option<[u8; 3]>>,
-    pub(crate) given: Vec<Cell>,
-    pub(crate) blocked: [u32; MAX_SIZE],
-    pub(crate) title: Option<String>,
+    given: Vec<Cell>,
+    blocked: [u32; MAX_SIZE],
+    title: Option<String>,
 }
 
 impl Board {

@@ -40,7 +40,7 @@ Examples:
 pub struct CheckArgs {
     #[command(flatten)]
     problem: ProblemArgs,
-    /// Judge the placement in FILE (or -): a SAT solver's v lines, or a 0/1 matrix
+    /// Judge the placement in FILE (or -): a SAT solver's v lines, or what solve --format writes
     #[arg(long, value_name = "FILE")]
     model: Option<String>,
     /// Add a tab and the grade: easy, medium, hard, expert or search, or - unless the board is unique

@@ -27,7 +27,10 @@ pub enum TextForm {
 /// It fails only for [`TextForm::Puzzlink`], on a board that an address cannot hold.
 pub fn write_boards(boards: &[Board], form: TextForm) -> Result<String> {
     match form {
-        TextForm::Text => Ok(boards.iter().map(typed).collect::<Vec<_>>().join("\n")),
+        TextForm::Text => {
+            let text = |(at, board)| typed(board, boards[..at].last().is_some_and(Board::has_regions));
+            Ok(boards.iter().enumerate().map(text).collect::<Vec<_>>().join("\n"))
+        }
         TextForm::Json => Ok(boards.iter().map(json).collect()),
         TextForm::Csv => table(boards).map_err(|error| Error::machine(error.to_string())),
         TextForm::Puzzlink => boards.iter().map(address).collect(),
@@ -41,13 +44,24 @@ impl Board {
     /// marks: `Q` for a piece, `x` for a blocked cell and `.` for the rest. A board with regions and nothing to
     /// mark has no second grid. Every line ends with a newline.
     pub fn to_text(&self, pieces: &[Cell]) -> String {
-        let title = self.title().map(|title| format!("# {}\n", on_one_line(title)));
-        title.unwrap_or_default() + &self.grids_text(pieces, "")
+        self.title_text() + &self.grids_text(&[pieces, self.given()].concat())
     }
 
-    fn grids_text(&self, pieces: &[Cell], marks_heading: &str) -> String {
+    /// A title that would read as something else is stated as a name.
+    fn title_text(&self) -> String {
+        let Some(title) = self.title().map(on_one_line) else { return String::new() };
+        let lower = title.to_lowercase();
+        let is_misleading = ["name", "title", "#"].iter().any(|word| lower.starts_with(word))
+            && lower.contains([':', '=', ',', ';', '#']);
+        format!(
+            "# {}{title}\n",
+            if is_misleading || !title.contains(|c| !"#-=*".contains(c)) { "name: " } else { "" }
+        )
+    }
+
+    fn grids_text(&self, pieces: &[Cell]) -> String {
         let mark = |cell| match cell {
-            _ if pieces.contains(&cell) || self.given().contains(&cell) => "Q",
+            _ if pieces.contains(&cell) => "Q",
             _ if self.is_blocked(cell) => "x",
             _ => ".",
         };
@@ -57,7 +71,7 @@ impl Board {
             grids.push(self.regions_text());
         }
         if !self.has_regions() || marks.iter().any(|&mark| mark != ".") {
-            grids.push(marks_heading.to_owned() + &grid_text(&marks, self.size()));
+            grids.push(grid_text(&marks, self.size()));
         }
         let stars = if self.stars() > 1 { format!("stars: {}\n", self.stars()) } else { String::new() };
         stars + &grids.join("\n")
@@ -82,16 +96,22 @@ fn on_one_line(title: &str) -> String {
     title.replace(|c: char| c.is_control() || c.is_whitespace(), " ")
 }
 
-fn typed(board: &Board) -> String {
-    let mut text = match board.title().map(on_one_line) {
-        Some(title) => format!("# {title}\n"),
-        None => String::new(),
-    };
+/// `follows_regions` tells that the board before it has regions, whose marks a chessboard could pass for.
+fn typed(board: &Board, follows_regions: bool) -> String {
+    let mut text = board.title_text();
     if board.rule() != Rule::default() {
         text += &format!("rule: {}\n", board.rule());
     }
+    if follows_regions && !board.has_regions() {
+        text += &format!("size: {}\n", board.size());
+    }
     // As many pieces as a solution has would pass for one.
-    text + &board.grids_text(&[], if board.given().len() >= board.pieces() { "given:\n" } else { "" })
+    match grids(board) {
+        [_, _, Some(given), _] if board.given().len() >= board.pieces() => {
+            text + &board.grids_text(&[]) + "given:\n" + &grid_text(&given, board.size())
+        }
+        _ => text + &board.grids_text(board.given()),
+    }
 }
 
 /// The keys under which JSON and CSV may hold a grid.

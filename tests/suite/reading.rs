@@ -1,6 +1,6 @@
 //! The forms in which people keep boards, and the slips that they make.
 
-use queens::{Board, Cell, Entry, Rule, read_boards};
+use queens::{Board, BoardReader, Cell, Entry, Rule, read_boards};
 
 /// The board that most of these texts spell.
 const SPIRAL: &str = "AAAB/CCAB/CDDB/CDBB";
@@ -17,7 +17,7 @@ pub fn regions(board: &Board) -> String {
 }
 
 /// Each board's name, regions and marks, or its error.
-fn summary(text: &str) -> String {
+pub fn summary(text: &str) -> String {
     let cells = |word: &str, cells: Vec<Cell>| {
         let cells: Vec<String> = cells.iter().map(Cell::to_string).collect();
         if cells.is_empty() { String::new() } else { format!(" {word} {}", cells.join(" ")) }
@@ -25,6 +25,7 @@ fn summary(text: &str) -> String {
     let describe = |entry: Entry| match entry.board {
         Ok(board) => [
             format!("{}={}", entry.name, regions(&board).replace(SPIRAL, "spiral")),
+            if board.stars() > 1 { format!(" stars {}", board.stars()) } else { String::new() },
             cells("given", board.given().to_vec()),
             cells("blocked", board.cells().filter(|&cell| board.is_blocked(cell)).collect()),
             cells("claimed", entry.claimed.unwrap_or_default()),
@@ -37,7 +38,7 @@ fn summary(text: &str) -> String {
 
 /// Asserts that each text's summary is as expected, where `…` in it stands for anything.
 #[track_caller]
-fn expect(cases: &[(&str, &str)]) {
+pub fn expect(cases: &[(&str, &str)]) {
     let is_wrong = |(text, expected): &&(&str, &str)| {
         let (found, mut parts) = (summary(text), expected.split('…'));
         let rest = found.strip_prefix(parts.next().unwrap());
@@ -175,7 +176,7 @@ fn objects_are_searched_at_any_depth() {
         (r#"{"board": "AAAB\nCCAB\nCDDB\nCDBB", "title": "t"}"#, "t=spiral"),
         (r#"{"regions": 4, "board": {"size": 4, "regions": "AAABCCABCDDBCDBB"}}"#, "f=spiral"),
         (r#"{"grid": [[0,1,0,0],[0,0,0,1],[1,0,0,0],[0,0,1,0]], "regions": ROWS}"#, claimed),
-        (r#"{"regions": ROWS, "solution": [2,4,1,3]}"#, claimed),
+        (r#"{"regions": ROWS, "solution": [3,1,4,2]}"#, "f=spiral claimed 1,3 2,1 3,4 4,2"),
         (
             r#"{"regions": ROWS, "given": [[0,1]], "blocked": [{"row":4,"col":4}]}"#,
             "f=spiral given 1,2 blocked 4,4",
@@ -305,9 +306,9 @@ fn marks_are_given_pieces_or_a_claimed_solution() {
         ("GRID\n.Q..\n...Q\nQ...\n..Q.", claimed),
         ("GRID\n\nSolution:\n. Q . .\n. . . Q\nQ . . .\n. . Q .", claimed),
         ("GRID\n\n0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0", claimed),
-        ("GRID\nsolution: 2 4 1 3", claimed),
+        ("GRID\nsolution: 3 1 4 2", "f=spiral claimed 1,3 2,1 3,4 4,2"),
         ("GRID\ngiven: (4,3)\n# next\nGRID", "f=spiral given 4,3\nnext=spiral"),
-        ("GRID\n\nsolution = [(0,1),(1,3),(2,0),(3,2)]", claimed),
+        ("GRID\n\nsolution = [(0,0),(1,3),(2,0),(3,2)]", "f=spiral claimed 1,1 2,4 3,1 4,3"),
         ("GRID\n\n# other\nQ...\n....\n....\n....", "f=spiral\nother=..../..../..../.... given 1,1"),
         ("GRID\n\nQ..\n...\n...", "error …expected 4×4 marks…found 3×3…"),
         ("GRID\n\nQ...\n...\n....\n....", "error f, line 7: expected 4 cells in this row, found 3"),
@@ -387,8 +388,8 @@ fn yaml_toml_and_tables_keep_names_and_marks_with_their_boards() {
             "one=spiral\ntwo=spiral",
         ),
         (
-            ",name,size,regions,solution\n0,one,4,LINE,\"2,4,1,3\"\n1,two,5,LINE,\n2,,4,LINE,",
-            "one=spiral claimed 1,2 2,4 3,1 4,3\nerror f, line 3 (two): the size is given as 5…\nf:3=spiral",
+            ",name,size,regions,solution\n0,one,4,LINE,\"3,1,4,2\"\n1,two,5,LINE,\n2,,4,LINE,",
+            "one=spiral claimed 1,3 2,1 3,4 4,2\nerror f, line 3 (two): the size is given as 5…\nf:3=spiral",
         ),
     ];
     expect_with("LINE", SPIRAL, &cases);
@@ -424,19 +425,59 @@ fn a_broken_board_among_right_ones_is_never_skipped() {
 }
 
 #[test]
-fn two_stars_are_refused_by_name() {
-    let refused = "error …two stars a region…";
+fn a_star_count_reaches_only_the_boards_that_it_stands_over() {
+    let two = "f=spiral stars 2";
     expect_with_grid(&[
-        ("stars: 2\nGRID", "f=spiral"),
-        ("# 4x4, 2-star\nGRID", refused),
-        ("Two stars per region\n\nGRID\n\nGRID", "error …two stars…\nerror …two stars…"),
-        ("2★\nGRID", refused),
-        ("4 2\nGRID", refused),
-        (r#"{"rules": {"stars": "two"}, "regions": "AAABCCABCDDBCDBB"}"#, refused),
-        ("stars: 1\nGRID", "f=spiral"),
+        ("stars: 2\nGRID", two),
+        ("2★\nGRID", two),
+        ("4 2\nGRID", two),
+        ("4 4 2\nGRID", two),
+        ("4\n2\nGRID", two),
+        ("queens per region: 2\nGRID", two),
+        ("Two stars per region\n\nGRID\n\nGRID", "f=spiral stars 2\nf:2=spiral stars 2"),
+        ("GRID\nstars = 2\n\nGRID", "f=spiral stars 2\nf:2=spiral"),
+        ("stars: 2\nGRID\n\nGRID", "f=spiral stars 2\nf:2=spiral"),
+        ("stars: 2\nGRID\nstars: 3\nGRID", "f=spiral stars 2\nf:2=spiral stars 3"),
+        ("2*1,1,1,2,3,3,1,2,3,4,4,2,3,4,2,2", two),
+        ("4x2.AAABCCABCDDBCDBB", two),
+        (r#"{"rules": {"stars": "two"}, "regions": "AAABCCABCDDBCDBB"}"#, two),
+        (
+            r#"{"starsPerRegion": 2, "puzzles": [{"grid": "AAABCCABCDDBCDBB"}, {"grid": "AAABCCABCDDBCDBB", "stars": 1}]}"#,
+            "f=spiral stars 2\nf:2=spiral",
+        ),
+        (r#"{"stars": 3, "grid": "4x2.AAABCCABCDDBCDBB"}"#, "error …both as 2 and as 3"),
+        ("# 4x4, 2-star\nGRID", "4x4, 2-star=spiral"),
         ("# difficulty: 3 stars\nGRID", "difficulty: 3 stars=spiral"),
         ("# 4 queens\nGRID", "4 queens=spiral"),
     ]);
+}
+
+#[test]
+fn what_a_file_states_is_the_default_and_may_not_be_contradicted() {
+    let board = |text: &str, rule, stars| {
+        let mut reader = BoardReader::default();
+        (reader.rule, reader.stars) = (rule, stars);
+        let board = reader.read("f", text.as_bytes()).remove(0).board;
+        board.map(|board| (board.rule(), board.stars())).map_err(|error| error.to_string())
+    };
+    assert_eq!(board("rule: classic\n8", None, None), Ok((Rule::Classic, 1)));
+    assert_eq!(board("8", None, Some(2)), Ok((Rule::Linkedin, 2)));
+    assert!(
+        board("rule: classic\n8", Some(Rule::Linkedin), None).unwrap_err().contains("names the classic rule")
+    );
+    assert!(board("stars: 2\n8", None, Some(3)).unwrap_err().contains("2 stars a region, not 3"));
+    assert!(board("stars: 2\n8", Some(Rule::Classic), None).is_err());
+}
+
+#[test]
+fn a_players_marks_and_the_declared_count_are_kept_apart() {
+    let mut reader = BoardReader::default();
+    reader.marks_apart = true;
+    let text = format!(r#"{{"regions": "{SPIRAL}", "marks": "QQ../..../..../...x", "solutionsCount": 3}}"#);
+    let entry = reader.read("f", text.as_bytes()).remove(0);
+    assert!(entry.board.unwrap().given().is_empty());
+    assert_eq!(entry.pieces, [Cell::new(0, 0), Cell::new(0, 1)]);
+    assert_eq!((entry.crosses, entry.declared), (vec![Cell::new(3, 3)], Some(3)));
 }
 
 #[test]

@@ -1,8 +1,9 @@
-//! Reads the placement that an outside tool found: a SAT solver's answer, or a 0/1 matrix.
+//! Reads the placement that an outside tool found: a SAT solver's answer, a 0/1 matrix, or whatever
+//! `solve --format` writes.
 
 use std::io::Read;
 
-use queens::{Board, Cell};
+use queens::{Board, BoardReader, Cell};
 
 use crate::cli::status::{Failure, Outcome};
 
@@ -41,7 +42,12 @@ pub fn read(source: &str, board: &Board) -> Outcome<Model> {
     } else if let Some((number, answer)) = lines().find_map(|(number, line)| Some((number, answer(line)?))) {
         return Err(reader.fault(number, &format!("there is no model, only the answer {}", quoted(answer))));
     } else {
-        reader.matrices(lines().filter(|(_, line)| !line.starts_with('#')))?;
+        let content = || lines().filter(|(_, line)| !line.starts_with('#') && !line.is_empty());
+        match content().next() {
+            _ if content().any(|(_, line)| line.contains('Q')) => reader.drawings(&bytes)?,
+            Some((_, first)) if lists_cells(first) => reader.lists(content())?,
+            _ => reader.matrices(content())?,
+        }
     }
     reader.finish()
 }
@@ -113,6 +119,55 @@ impl Reader<'_> {
         }
     }
 
+    /// A line for each model: each row's columns, or cell numbers.
+    fn lists<'a>(&mut self, lines: impl Iterator<Item = Line<'a>>) -> Outcome<()> {
+        let (size, stars) = (self.board.size(), self.board.stars());
+        for (line, text) in lines {
+            let number = |word: &str| {
+                let fault = || {
+                    self.fault(
+                        line,
+                        &format!("{} is no column or cell of the board, counting from 1", quoted(word)),
+                    )
+                };
+                word.parse().ok().filter(|number| (1..=size * size).contains(number)).ok_or_else(fault)
+            };
+            // Only a miss has rows with no queen (`-`) or several (`2+5`).
+            let row = |word: &str| {
+                word.split('+').filter(|&part| part != "-").map(number).collect::<Outcome<Vec<usize>>>()
+            };
+            let words = list_words(text).take(size * size + 1).map(row).collect::<Outcome<Vec<_>>>()?;
+            let per_row = if words.len() == size { 1 } else { stars };
+            let are_columns =
+                words.len() == size * per_row && words.iter().flatten().all(|&column| column <= size);
+            let mut holds = vec![false; size * size];
+            for (index, numbers) in words.iter().enumerate() {
+                let before = if are_columns { index / per_row * size } else { 0 };
+                numbers.iter().for_each(|number| holds[before + number - 1] = true);
+            }
+            self.add(holds.into_iter());
+        }
+        Ok(())
+    }
+
+    /// Boards with their pieces drawn on them.
+    fn drawings(&mut self, bytes: &[u8]) -> Outcome<()> {
+        let mut reader = BoardReader::default();
+        reader.marks_apart = true;
+        for entry in reader.read(self.source, bytes) {
+            let (own, drawn) = (self.board.size(), entry.board?.size());
+            if own != drawn {
+                return Err(Failure::input(format!(
+                    "{}: the board is {own}×{own}, not {drawn}×{drawn}",
+                    self.source
+                )));
+            }
+            let pieces = entry.claimed.unwrap_or(entry.pieces);
+            self.add(self.board.cells().map(|cell| pieces.contains(&cell)));
+        }
+        Ok(())
+    }
+
     /// Takes in one model: whether each cell holds a piece.
     fn add(&mut self, values: impl Iterator<Item = bool>) {
         let pieces: Vec<Cell> =
@@ -158,6 +213,17 @@ fn after_tag<'a>(line: &'a str, tag: &str) -> Option<&'a str> {
 /// What a solver says of a formula, in the competitions' form or in MiniSat's.
 fn answer(line: &str) -> Option<&str> {
     after_tag(line, "s").map(str::trim).or_else(|| matches!(line, "UNSAT" | "INDET").then_some(line))
+}
+
+fn list_words(line: &str) -> impl Iterator<Item = &str> {
+    line.split(|c: char| c.is_whitespace() || ",;|[]()".contains(c)).filter(|word| !word.is_empty())
+}
+
+/// Whether a line is numbers from 1, and so no row of a matrix.
+fn lists_cells(line: &str) -> bool {
+    let is_number =
+        |word: &str| word.starts_with(['1', '2', '3', '4', '5', '6', '7', '8', '9']) || word == "-";
+    list_words(line).all(is_number) && entries(line).is_err()
 }
 
 /// A line's entries, spaced or not, as typed or as Python prints them. The error is the first bad word.

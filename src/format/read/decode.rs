@@ -69,7 +69,7 @@ fn legacy(bytes: &[u8]) -> String {
         .collect()
 }
 
-/// Makes alike what a person sees as alike: line ends, spaces, quotes and bars; and drops what is invisible.
+/// Makes alike what a person sees as alike: line ends, spaces and bars; and drops what is invisible.
 fn tidied(text: &str) -> String {
     let mut tidy = String::with_capacity(text.len());
     let mut characters = text.chars().peekable();
@@ -79,7 +79,6 @@ fn tidied(text: &str) -> String {
             '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{fe0e}' | '\u{fe0f}'
             | '\x1a' => {}
             '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => tidy.push('\n'),
-            '“' | '”' => tidy.push('"'),
             '│' | '┃' | '║' => tidy.push('|'),
             space if space.is_whitespace() && space != '\t' => tidy.push(' '),
             other => tidy.push(other),

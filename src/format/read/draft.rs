@@ -1,165 +1,250 @@
 //! A board while the file may still say more about it.
 
-use super::BoardReader;
-use super::fault::{Fault, Place, Reading};
-use crate::board::{Board, Cell, Rule};
+use super::fault::{Fault, Place, Reading, counted, shown};
+use super::grid;
+use super::key::{self, Key, Role};
+use super::marks::{Marking, Marks};
+use super::value::{Value, number};
+use super::{BoardReader, Entry};
+use crate::board::{Board, MAX_SIZE, Rule};
 
-/// A board keeps no more notes than these.
+/// A board keeps no more notes than these, and takes no more markings.
 const MAX_NOTES: usize = 8;
+const MAX_MARKINGS: usize = 2048;
+
+/// Almost any few characters make a board smaller than this, so such a reading proves little.
+pub const TELLING_SIZE: usize = 4;
 
 pub struct Draft {
     pub place: Place,
     pub title: Option<String>,
-    /// It takes its rule and its given pieces last, in [`settle`](Self::settle).
-    pub board: Reading<Board>,
-    pub claimed: Option<Vec<Cell>>,
-    pub notes: Vec<Fault>,
-    pub given: Vec<Cell>,
-    pub blocked: Vec<Cell>,
-    pub declared: Option<u64>,
+    pub size: usize,
+    pub labels: Vec<String>,
+    /// Each cell's index into `labels`. Empty on a chessboard.
+    pub regions: Vec<u8>,
     pub stars: Option<usize>,
-    /// Where its marks are, if it has had any.
-    marked: Option<Place>,
-    /// The rule that the file names.
-    rule: Option<Rule>,
+    pub rule: Option<Rule>,
+    pub declared: Option<u64>,
+    /// They become cells last, since it can take the rule and the stars to tell what they mean.
+    pub markings: Vec<(Role, Place, Marking)>,
+    /// Why it is a bad board.
+    pub fault: Option<Fault>,
+    notes: Vec<Fault>,
 }
 
 impl From<Reading<Self>> for Draft {
     fn from(reading: Reading<Self>) -> Self {
-        reading.unwrap_or_else(|fault| Self::new(fault.place, Err(fault)))
+        reading.unwrap_or_else(|fault| Self { fault: Some(fault.clone()), ..Self::empty(fault.place, 0) })
     }
 }
 
 impl Draft {
-    pub fn new(place: Place, board: Reading<Board>) -> Self {
-        let (title, claimed, notes, given, marked, rule, blocked, declared, stars) = Default::default();
-        Self { place, title, board, claimed, notes, given, marked, rule, blocked, declared, stars }
-    }
-
     /// A board with nothing on it.
     pub fn empty(place: Place, size: usize) -> Self {
-        Self::new(place, Board::new(size, Rule::default()).map_err(|error| place.fault(error.to_string())))
-    }
-
-    pub fn size(&self) -> Option<usize> {
-        self.board.as_ref().ok().map(Board::size)
+        let (title, labels, regions, stars, rule, declared, markings, notes) = Default::default();
+        let off_size = || place.fault(format!("a board's size is from 1 to {MAX_SIZE}, not {size}"));
+        let fault = (!(1..=MAX_SIZE).contains(&size)).then(off_size);
+        Self { place, title, size, labels, regions, stars, rule, declared, markings, fault, notes }
     }
 
     pub fn has_regions(&self) -> bool {
-        self.board.as_ref().is_ok_and(Board::has_regions)
+        !self.regions.is_empty()
     }
 
-    pub fn is_marked(&self) -> bool {
-        self.marked.is_some()
+    /// Whether it is right, and too large to be so by chance.
+    pub fn is_telling(&self) -> bool {
+        self.fault.is_none() && self.size >= TELLING_SIZE
     }
 
     /// Whether both are the same problem, whatever their labels.
     pub fn is_like(&self, other: &Self) -> bool {
-        let (Ok(one), Ok(two)) = (&self.board, &other.board) else { return false };
-        (one.size, &one.regions, &self.blocked, &self.given, &self.claimed)
-            == (two.size, &two.regions, &other.blocked, &other.given, &other.claimed)
-    }
-
-    /// Points all that it says at `place`.
-    pub fn move_to(&mut self, place: Place) {
-        (self.place, self.marked) = (place, self.marked.map(|_| place));
-        self.notes.iter_mut().for_each(|note| note.place = place);
+        let are_marked_alike =
+            || self.markings.iter().map(|own| &own.2).eq(other.markings.iter().map(|own| &own.2));
+        (self.size, &self.regions) == (other.size, &other.regions)
+            && (self.has_regions() || are_marked_alike())
     }
 
     /// Makes it a bad board. The first cause stands.
     pub fn refuse(&mut self, fault: Fault) {
-        if self.board.is_ok() {
-            self.board = Err(fault);
+        self.fault.get_or_insert(fault);
+    }
+
+    pub fn note(&mut self, note: Fault) {
+        if self.notes.len() < MAX_NOTES {
+            self.notes.push(note);
         }
     }
 
-    /// Adds marks, which lie on the board. N or more pieces are a claimed solution; fewer are given.
-    pub fn mark(&mut self, place: Place, mut pieces: Vec<Cell>, blocked: Vec<Cell>) {
-        let Ok(board) = &mut self.board else { return };
-        self.marked = Some(place);
-        self.blocked.extend(blocked);
-        pieces.sort_unstable();
-        if pieces.len() < board.size {
-            self.given.extend(pieces);
-        } else if *self.claimed.get_or_insert_with(|| pieces.clone()) != pieces {
-            self.notes.push(place.fault("this further solution is left out"));
+    pub fn mark(&mut self, role: Role, place: Place, marking: Marking) {
+        match self.markings.len() {
+            MAX_MARKINGS => self.refuse(place.fault("this board has more lists of marks than it could use")),
+            _ => self.markings.push((role, place, marking)),
         }
     }
 
-    /// Takes the marks of a chessboard of the same size.
-    pub fn absorb(&mut self, chessboard: Self) {
-        self.notes.extend(chessboard.notes);
-        match chessboard.board {
-            Ok(_) => {
-                self.mark(
-                    chessboard.place,
-                    chessboard.claimed.unwrap_or(chessboard.given),
-                    chessboard.blocked,
-                );
+    /// Takes in what the file says of this board under `name`: it is used, noted or refused.
+    pub fn tell(&mut self, name: &str, value: &Value) {
+        let (place, text) = (value.place, value.text().unwrap_or_default());
+        let left_out = |why: &str| place.fault(format!("{} is left out: {why}", shown(name)));
+        match Key::of(name) {
+            _ if value.text() == Some("") => {}
+            Key::Title if !text.is_empty() => drop(self.title.get_or_insert_with(|| text.to_owned())),
+            Key::Size => dimensions(text).into_iter().for_each(|numbers| self.require_size(place, &numbers)),
+            Key::Stars if text.is_empty() => self.mark(Role::Solution, place, Marking::of(value)),
+            Key::Stars => match key::amount(text) {
+                Some(stars) => self.state_stars(place, stars),
+                None => self.note(left_out("expected the number of stars in a region")),
+            },
+            Key::Rule => match text.to_lowercase().parse() {
+                Ok(rule) if *self.rule.get_or_insert(rule) == rule => {}
+                Ok(_) => self.refuse(place.fault("the file names two rules for this board")),
+                Err(error) => self.note(left_out(&error.to_string())),
+            },
+            Key::Declared => self.declared = text.parse().ok(),
+            Key::Marks(_) if matches!(text, "true" | "false") => {}
+            Key::Marks(_) if number(text).is_some() && key::plain(name) == "solutions" => {
+                self.declared = text.parse().ok()
             }
-            Err(fault) => self.refuse(fault),
+            Key::Marks(role) => match number(text).filter(|_| text.len() < 3) {
+                // A count of the pieces says nothing new.
+                Some(count)
+                    if count == 0 || (role != Role::Blocked && (count == 1 || count == self.size)) => {}
+                Some(_) => {
+                    self.note(place.fault(format!("{} is left out", shown(&format!("{name}: {text}")))))
+                }
+                None => self.mark(role, place, Marking::of(value)),
+            },
+            Key::Other
+                if grid::of_value(value).is_ok_and(|other| other.is_telling() && other.has_regions()) =>
+            {
+                if grid::of_value(value).is_ok_and(|other| !other.is_like(self)) {
+                    self.note(left_out("another key holds the board"));
+                }
+            }
+            Key::Other => {
+                if let Some(name) = self.hidden(name, value, 3) {
+                    let advice =
+                        "it counts only beside the board, under a key such as `given`, `blocked` or `stars`";
+                    self.note(place.fault(format!("{} is left out: {advice}", shown(name))));
+                }
+            }
+            _ => {}
         }
     }
 
-    /// Holds the board to the size that the file states.
-    pub fn require_size(&mut self, place: Place, stated: usize) {
-        if let Some(size) = self.size().filter(|&size| size != stated) {
+    /// The key of any cells or stars within a value whose own key means nothing.
+    fn hidden<'v>(&self, name: &'v str, value: &'v Value, depth: usize) -> Option<&'v str> {
+        let are_stars = Key::of(name) == Key::Stars
+            && value.number().is_some_and(|stars| (2..=self.size / 4).contains(&stars));
+        let members = value.members().iter().map(|(name, value)| (&**name, value));
+        let inner = members.chain(value.items().iter().filter(|item| item.is_map()).map(|item| (name, item)));
+        let within = inner
+            .take(if depth > 0 { 32 } else { 0 })
+            .find_map(|(name, value)| self.hidden(name, value, depth - 1));
+        within.or_else(|| (are_stars || Marking::of(value).may_lie_on(self.size)).then_some(name))
+    }
+
+    /// Takes the stars and the rule that stand over it, unless it has its own.
+    pub fn inherit(&mut self, above: &Self) {
+        (self.stars, self.rule) = (self.stars.or(above.stars), self.rule.or(above.rule));
+        above.fault.iter().for_each(|fault| self.refuse(fault.clone()));
+    }
+
+    fn state_stars(&mut self, place: Place, stars: usize) {
+        let stated = *self.stars.get_or_insert(stars);
+        if stated != stars {
+            self.refuse(place.fault(format!("the stars are given both as {stated} and as {stars}")));
+        }
+    }
+
+    /// Holds the board to `8`, `8 8`, or with its stars `10 2` or `10 10 2`.
+    pub fn require_size(&mut self, place: Place, numbers: &[usize]) {
+        let size = self.size;
+        let (sides, stars) = match *numbers {
+            [rows, stars] if stars < rows && (stars < 5 || 4 * stars <= rows) => (&numbers[..1], Some(stars)),
+            [_, _, stars] => (&numbers[..2], Some(stars).filter(|&stars| stars != size)),
+            _ => (numbers, None),
+        };
+        if let Some(stated) = sides.iter().find(|&&side| side != size) {
             self.refuse(
                 place.fault(format!("the size is given as {stated}, but the board is {size}×{size}")),
             );
         }
+        stars.into_iter().for_each(|stars| self.state_stars(place, stars));
     }
 
-    /// Refuses the board, which asks for `stars` in each region.
-    pub fn refuse_stars(&mut self, place: Place, stars: usize) {
-        let stars = if stars == 2 { "two".into() } else { stars.to_string() };
-        let cause = format!("this speaks of {stars} stars a region; state that in a line such as `stars: 2`");
-        self.refuse(place.fault(cause));
-    }
-
-    pub fn name_rule(&mut self, rule: Rule) {
-        self.rule.get_or_insert(rule);
-    }
-
-    /// Puts the board under its rule, with its stars, its title and its marks.
-    pub fn settle(&mut self, reader: &BoardReader) {
-        self.notes.truncate(MAX_NOTES);
-        if self.board.is_err() {
-            self.notes.clear();
-        } else if let Err(fault) = self.try_to_settle(reader) {
-            self.refuse(fault);
+    /// The finished board under the rule and the stars that hold for it. It is the `index`th of `source`.
+    pub fn settle(mut self, reader: &BoardReader, source: &str, index: usize) -> Entry {
+        let title = self.title.take().map(|title| title.replace("\r\n", " ").replace(char::is_control, " "));
+        let settled = self.fault.take().map_or_else(|| self.board(reader, title.as_deref()), Err);
+        let aside = title.as_ref().map(|title| format!(" ({})", shown(title).trim_matches('`')));
+        let name = title.unwrap_or_else(|| {
+            if index == 0 { source.to_owned() } else { format!("{source}:{}", index + 1) }
+        });
+        let said =
+            |fault: &Fault, aside: &str| format!("{source}, line {}{aside}: {}", fault.place.0, fault.cause);
+        match settled {
+            Ok((board, Marks { pieces, crosses, claimed })) => {
+                let notes = self.notes.iter().map(|note| said(note, "")).collect();
+                Entry {
+                    name,
+                    board: Ok(board),
+                    claimed,
+                    notes,
+                    declared: self.declared,
+                    pieces,
+                    crosses,
+                    is_screenshot: false,
+                }
+            }
+            Err(fault) => Entry::bad(name, said(&fault, &aside.unwrap_or_default())),
         }
     }
 
-    fn try_to_settle(&mut self, reader: &BoardReader) -> Reading<()> {
-        let (place, Ok(board)) = (self.place, &mut self.board) else { return Ok(()) };
-        let (rule, stars) =
-            (reader.rule.or(self.rule).unwrap_or_default(), reader.stars.or(self.stars).unwrap_or(1));
+    fn board(&mut self, reader: &BoardReader, title: Option<&str>) -> Reading<(Board, Marks)> {
+        let (place, rule) = (self.place, reader.rule.or(self.rule).unwrap_or_default());
+        let stars = reader.stars.or(self.stars).unwrap_or(1);
         match self.rule.filter(|&named| named != rule) {
             Some(named) if reader.overrules => {
-                self.notes.push(place.fault(format!("the file names the {named} rule, but {rule} is used")))
+                self.note(place.fault(format!("the file names the {named} rule, but {rule} is used")))
             }
             Some(named) => return Err(place.fault(format!("the file names the {named} rule, not {rule}"))),
             None => {}
         }
         if let Some(stated) = self.stars.filter(|&stated| stated != stars) {
-            return Err(place.fault(format!("the file gives the stars as {stated}, not {stars}")));
+            return Err(
+                place.fault(format!("the file asks for {} a region, not {stars}", counted(stated, "star")))
+            );
         }
-        (board.rule, board.title) = (rule, self.title.clone());
-        if !rule.has_groups() && board.has_regions() {
-            return Err(place.fault(format!("the {rule} rule takes no regions")));
+        if let Some((said, _)) =
+            title.filter(|_| reader.stars.or(self.stars).is_none()).and_then(key::stars_mentioned)
+            && (2..=self.size / 4).contains(&said)
+        {
+            self.note(place.fault(format!("a title does not set the stars; a line `stars: {said}` does")));
         }
+        let row = |row: &[u8]| row.iter().map(|&region| &self.labels[usize::from(region)]).collect();
+        let grid: Vec<Vec<&String>> = self.regions.chunks(self.size).map(row).collect();
+        let board =
+            if grid.is_empty() { Board::new(self.size, rule) } else { Board::with_regions(&grid, rule) };
+        let mut board = board.map_err(|error| place.fault(error.to_string()))?;
         board.set_stars(stars).map_err(|error| place.fault(error.to_string()))?;
-        self.given.extend(
-            self.claimed
-                .take_if(|pieces| reader.marks_apart || pieces.len() < board.pieces())
-                .unwrap_or_default(),
-        );
-        if reader.marks_apart {
-            return Ok(());
-        }
-        let marked = self.blocked.drain(..).try_for_each(|cell| board.block(cell));
-        let marked = marked.and_then(|()| self.given.drain(..).try_for_each(|cell| board.give(cell)));
-        marked.map_err(|error| self.marked.unwrap_or(place).fault(error.to_string()))
+        title.into_iter().for_each(|title| board.set_title(title));
+        let markings = std::mem::take(&mut self.markings);
+        let marks = Marks::settle(markings, &mut board, reader.marks_apart, |note| self.note(note))?;
+        Ok((board, marks))
     }
+}
+
+/// The one to three numbers of a line such as `8`, `size 8`, `8x8` or `10 10 2`.
+pub fn dimensions(text: &str) -> Option<Vec<usize>> {
+    let text = text.get(..5).filter(|word| word.eq_ignore_ascii_case("size ")).map_or(text, |_| &text[5..]);
+    let parts = text.split(['x', 'X', '×', ',', ';', ' ', '\t']).filter(|part| !part.is_empty()).take(4);
+    let short = |part: &str| number(part).filter(|&number| number < 100 && !part.starts_with('0'));
+    let mut numbers: Vec<usize> = parts.map(short).collect::<Option<_>>()?;
+    // The second number of `8x2` is no count of stars.
+    if numbers.len() == 2 && text.contains(['x', 'X', '×']) {
+        numbers.push(numbers[0]);
+    }
+    let is_clean = text.trim().starts_with(char::is_numeric) && text.trim().ends_with(char::is_numeric);
+    (is_clean && numbers.len() <= 3).then_some(numbers)
 }

@@ -1,16 +1,17 @@
-//! What is wrong with a board, and where in the text.
+//! What is wrong with a board, and where in the file.
 
-/// A spot in the decoded text: the address of a slice of it. Lines are counted only for the spots reported.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place(usize);
+/// A line of the file, counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place(pub u32);
 
 impl Place {
-    pub fn of(slice: &str) -> Self {
-        Self(slice.as_ptr().addr())
-    }
-
     pub fn fault(self, cause: impl Into<String>) -> Fault {
         Fault { place: self, cause: cause.into() }
+    }
+
+    /// The place at the end of `text`, which starts here.
+    pub fn after(self, text: &[u8]) -> Self {
+        Self(self.0 + text.iter().filter(|&&byte| byte == b'\n').count() as u32)
     }
 }
 
@@ -23,33 +24,11 @@ pub struct Fault {
 
 pub type Reading<T> = Result<T, Fault>;
 
-/// Finds the lines of places. It counts from the last one asked for, since they come nearly in order.
-pub struct LineNumbers<'a> {
-    text: &'a str,
-    offset: usize,
-    line: usize,
-}
-
-impl<'a> LineNumbers<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { text, offset: 0, line: 1 }
-    }
-
-    pub fn at(&mut self, place: Place) -> usize {
-        let offset = place.0.saturating_sub(Place::of(self.text).0).min(self.text.len());
-        let between = &self.text.as_bytes()[offset.min(self.offset)..offset.max(self.offset)];
-        let lines = between.iter().filter(|&&byte| byte == b'\n').count();
-        self.line = if offset < self.offset { self.line - lines } else { self.line + lines };
-        self.offset = offset;
-        self.line
-    }
-}
-
-/// The user's text, cut to fit in a message of one line.
+/// The user's text in backquotes, cut to fit in a message of one line.
 pub fn shown(text: &str) -> String {
     let mut characters = text.chars().map(|c| if c.is_control() { ' ' } else { c });
     let start: String = characters.by_ref().take(40).collect();
-    if characters.next().is_some() { start + "…" } else { start }
+    format!("`{start}{}`", if characters.next().is_some() { "…" } else { "" })
 }
 
 /// `1 cell`, `2 cells`.

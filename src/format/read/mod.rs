@@ -1,48 +1,32 @@
 //! Reads boards from the bytes of a file, in whatever form people keep them.
 //!
-//! 1. Decode the bytes: `decode`. YAML and tables of boards become brackets: `records`.
-//! 2. Split the text into boards: `split` walks the `lines`, and gathers each `block` of rows with its
-//!    `preface` of `facts` into a `collection`. `brackets` go through `syntax`, `nested` and `siblings`.
-//!    An `allowance` bounds the work.
-//! 3. Find the cells: the `readings` of lines and of `values`, from `cells`, a `sheet`, `lists` or `marks`.
-//! 4. Validate: `grid` and `draft`, which tell a `fault`.
+//! 1. `decode` turns the bytes into text.
+//! 2. The text becomes `value`s: texts, lists and maps. A crate does that for each of the `formats` that has
+//!    a specification. What people type, source code included, is walked line by line in `typed`.
+//! 3. `find` looks for boards among the values. It asks `grid` whether one value is a board.
+//! 4. Each board is a `draft` at first, which is told what the `key`s beside it say: its title, its stars,
+//!    its `marks`. At the end it settles into an [`Entry`].
 //!
-//! A form is never guessed from its looks alone: a reading counts only if it gives a square grid with as
-//! many regions as rows. Looks decide whether the other lines are a title, a remark or a broken board.
+//! A text is never taken for a board by its looks alone, but only if it is *right*: a square grid with as many
+//! regions as rows, or a chessboard of marks. Looks decide only whether the rest is a title or a broken board.
 
-mod allowance;
-mod block;
-mod brackets;
-mod cells;
-mod collection;
 mod decode;
 mod draft;
-mod facts;
 mod fault;
+mod find;
+mod formats;
 mod grid;
-mod lines;
-mod lists;
+mod key;
 mod marks;
-mod nested;
-mod preface;
-mod readings;
-mod records;
-mod sheet;
-mod siblings;
-mod split;
-mod syntax;
-mod values;
+mod typed;
+mod value;
 
 use crate::board::{Board, Cell, Rule};
 use crate::error::Error;
-use draft::Draft;
-use fault::{LineNumbers, shown};
+pub(super) use formats::is_formula;
 
 /// The largest file of boards has this many bytes: 64 MiB.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
-
-/// A board takes far more memory than the few bytes that can ask for one.
-const MAX_BOARDS: usize = 500_000;
 
 /// One board of a file, or the reason why it does not read.
 #[derive(Clone, Debug)]
@@ -52,7 +36,7 @@ pub struct Entry {
     pub name: String,
     /// The board, or an error that names the file, the line and the cause.
     pub board: Result<Board, Error>,
-    /// The solution that the file claims: N or more marked pieces, which are not on `board`.
+    /// The solution that the file claims. Its pieces are not on `board`.
     pub claimed: Option<Vec<Cell>>,
     /// What the reader had to assume or leave out, for the user to see.
     pub notes: Vec<String>,
@@ -106,80 +90,36 @@ pub fn read_boards(source: &str, bytes: &[u8], rule: Rule) -> Vec<Entry> {
 impl BoardReader {
     /// Reads every board in `bytes`, which came from the file called `source`. The result is never empty.
     pub fn read(&self, source: &str, bytes: &[u8]) -> Vec<Entry> {
-        let refused = |cause: &str| {
-            let board = Err(Error::input(format!("{source}: {cause}")));
-            vec![Entry {
-                name: source.to_owned(),
-                board,
-                claimed: None,
-                notes: Vec::new(),
-                declared: None,
-                pieces: Vec::new(),
-                crosses: Vec::new(),
-                is_screenshot: false,
-            }]
-        };
         let bytes = super::embedded::text(bytes).unwrap_or(bytes);
+        let refused = |cause| Entry::bad(source.to_owned(), format!("{source}: {cause}"));
         #[cfg(feature = "screenshots")]
         if let Some(entry) = super::screenshot::read(self, source, bytes) {
-            return vec![entry.unwrap_or_else(|cause| refused(&cause).remove(0))];
+            return vec![entry.unwrap_or_else(refused)];
         }
-        let text = match decode::text(bytes) {
-            Ok(text) => records::in_brackets(&text).map_or(text, Into::into),
-            Err(cause) => return refused(&cause),
-        };
-        let drafts = match split::boards(&text) {
-            Ok(drafts) => drafts,
-            Err(cause) => return refused(&cause),
-        };
-        let mut lines = LineNumbers::new(&text);
-        drafts
-            .into_iter()
-            .enumerate()
-            .map(|(index, draft)| entry(source, index, draft, self, &mut lines))
-            .collect()
+        match decode::text(bytes).and_then(|text| find::boards(&text)) {
+            Ok(drafts) => (0..).zip(drafts).map(|(index, draft)| draft.settle(self, source, index)).collect(),
+            Err(cause) => vec![refused(cause)],
+        }
     }
 }
 
-fn entry(
-    source: &str,
-    index: usize,
-    mut draft: Draft,
-    reader: &BoardReader,
-    lines: &mut LineNumbers,
-) -> Entry {
-    draft.settle(reader);
-    let board = draft.board.map_err(|fault| {
-        let title = draft.title.as_ref().map(|title| format!(" ({})", shown(title))).unwrap_or_default();
-        Error::input(format!("{source}, line {}{title}: {}", lines.at(fault.place), fault.cause))
-    });
-    let name = draft.title.unwrap_or_else(|| match index {
-        0 => source.to_owned(),
-        _ => format!("{source}:{}", index + 1),
-    });
-    let notes = draft
-        .notes
-        .iter()
-        .map(|note| format!("{source}, line {}: {}", lines.at(note.place), note.cause))
-        .collect();
-    Entry {
-        name,
-        claimed: draft.claimed.filter(|_| board.is_ok()),
-        board,
-        notes,
-        declared: draft.declared,
-        pieces: draft.given,
-        crosses: draft.blocked,
-        is_screenshot: false,
+impl Entry {
+    fn bad(name: String, message: String) -> Self {
+        let (claimed, notes, declared, pieces, crosses, is_screenshot) = Default::default();
+        Self {
+            name,
+            board: Err(Error::input(message)),
+            claimed,
+            notes,
+            declared,
+            pieces,
+            crosses,
+            is_screenshot,
+        }
     }
 }
 
 /// Whether a grid with this first column could pass for a smaller one with row numbers.
 pub(super) fn may_be_row_numbers(first_column: &[&str]) -> bool {
-    first_column.len() > readings::TELLING_SIZE && sheet::counts(&first_column[1..])
-}
-
-/// Whether a spreadsheet would run this cell, or it looks like one that is guarded by a `'` against that.
-pub(super) fn is_formula(cell: &str) -> bool {
-    cell.trim_start_matches(['\'', ' ']).starts_with(['=', '+', '-', '@'])
+    first_column.len() > draft::TELLING_SIZE && grid::sheet::counts(&first_column[1..])
 }

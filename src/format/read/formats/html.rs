@@ -1,0 +1,192 @@
+//! A saved page. Only its cells are kept, each as a record, in lists that nest as their elements do.
+
+use html5gum::emitters::default::DefaultEmitter;
+use html5gum::{StartTag, Token, Tokenizer};
+
+use super::Places;
+use crate::format::read::fault::{Place, Reading};
+use crate::format::read::key;
+use crate::format::read::value::{Member, Value};
+
+/// Browsers, too, nest elements no deeper.
+const MAX_OPEN: usize = 512;
+
+const VOID: &str = "area base br col embed hr img input link meta source track wbr";
+
+pub fn is_page(text: &str) -> bool {
+    let start = String::from_utf8_lossy(&text.as_bytes()[..text.len().min(1000)]).to_lowercase();
+    let is_tag = |tag| {
+        start
+            .split('<')
+            .any(|rest| rest.strip_prefix(tag).is_some_and(|rest| rest.starts_with([' ', '>', '\n'])))
+    };
+    ["!doctype html", "html", "body", "div", "table", "td", "span", "button", "pre", "script"]
+        .into_iter()
+        .any(is_tag)
+}
+
+/// An element that has not ended yet.
+#[derive(Default)]
+struct Open {
+    tag: String,
+    line: u32,
+    /// What its attributes say of it as a cell.
+    fields: Vec<Member<'static>>,
+    /// The mark that it or anything within it shows.
+    mark: Option<&'static str>,
+    text: String,
+    kept: Vec<Value<'static>>,
+    depth: usize,
+}
+
+pub fn parse(text: &str, start: Place) -> Reading<Value<'static>> {
+    let (places, mut emitter) = (Places::new(text, start), DefaultEmitter::<usize>::new_with_span());
+    emitter.naively_switch_states(true);
+    let (mut open, mut count) = (vec![Open::default()], 0);
+    for token in Tokenizer::new_with_emitter(text, emitter).flatten() {
+        match token {
+            Token::StartTag(tag) => {
+                let (element, place) = (opened(&tag, places.at(tag.span.start)), places.at(tag.span.start));
+                // A row or a cell of a table ends where the next one starts.
+                let is_sibling = |other: &Open| {
+                    other.tag == element.tag
+                        || matches!((&*other.tag, &*element.tag), ("td" | "th", "td" | "th"))
+                };
+                let earlier =
+                    open.iter().rev().take(2).take_while(|other| other.tag != "table").position(is_sibling);
+                if let Some(up) =
+                    earlier.filter(|_| matches!(&*element.tag, "tr" | "td" | "th" | "li" | "p" | "option"))
+                {
+                    close(&mut open, up + 1)?;
+                }
+                count += 16 + 4 * element.fields.len();
+                place.require_room(count)?;
+                let is_void = tag.self_closing
+                    || VOID.split(' ').any(|void| void == element.tag)
+                    || open.len() == MAX_OPEN;
+                open.push(element);
+                close(&mut open, usize::from(is_void))?;
+            }
+            Token::EndTag(tag) => {
+                let up = open[1..]
+                    .iter()
+                    .rev()
+                    .take(64)
+                    .position(|element| element.tag.as_bytes() == &tag.name[..]);
+                close(&mut open, up.map_or(0, |up| up + 1))?;
+            }
+            Token::String(text) => {
+                let text = String::from_utf8_lossy(&text.value);
+                let holder = open
+                    .iter_mut()
+                    .rev()
+                    .take(4)
+                    .find(|element| matches!(&*element.tag, "td" | "pre" | "textarea"));
+                holder.into_iter().for_each(|element| element.text.push_str(&text));
+                open.last_mut().into_iter().for_each(|element| {
+                    element.mark = element.mark.or(mark(text.trim()).filter(|_| {
+                        !text.trim().is_ascii() || text.trim().len() == 1 && !element.fields.is_empty()
+                    }))
+                });
+            }
+            _ => {}
+        }
+    }
+    let unclosed = open.len() - 1;
+    close(&mut open, unclosed)?;
+    Ok(start.list(open.remove(0).kept))
+}
+
+fn mark(word: &str) -> Option<&'static str> {
+    match word {
+        "queen" | "crown" | "star" | "Q" | "♛" | "♕" | "👑" | "★" | "⭐" => Some("Q"),
+        "cross" | "x" | "X" | "×" | "✕" | "✖" | "❌" => Some("x"),
+        _ => None,
+    }
+}
+
+fn opened(tag: &StartTag<usize>, place: Place) -> Open {
+    let mut element =
+        Open { tag: String::from_utf8_lossy(&tag.name).into(), line: place.0, ..Open::default() };
+    let mut colours = [None, None, None];
+    for (name, value) in &tag.attributes {
+        let (name, value) =
+            (String::from_utf8_lossy(name), String::from_utf8_lossy(&value.value).to_lowercase());
+        let field = name.strip_prefix("data-").unwrap_or("");
+        match &*name {
+            "class" => {
+                // `cell-color-3`, `region_2` or `color4`; `cell-input--queen` or `has-cross`.
+                let region = |class: &str| {
+                    ["color", "colour", "region"]
+                        .iter()
+                        .find_map(|word| Some(class.split_once(word)?.1.trim_matches(['-', '_']).to_owned()))
+                        .filter(|rest| !rest.is_empty() && !rest.contains('-'))
+                };
+                colours[1] = value.split_whitespace().find_map(region);
+                element.mark = element.mark.or(value
+                    .split_whitespace()
+                    .filter_map(|class| class.rsplit(['-', '_']).next())
+                    .filter(|word| word.len() > 1)
+                    .find_map(mark));
+            }
+            "style" => {
+                let background = |rule: &str| {
+                    Some(
+                        rule.split_once(':')
+                            .filter(|(name, _)| matches!(name.trim(), "background" | "background-color"))?
+                            .1
+                            .replace(' ', ""),
+                    )
+                };
+                colours[2] = value.split(';').find_map(background);
+            }
+            "bgcolor" => colours[2] = Some(value),
+            "aria-label" | "alt" => element.mark = element.mark.or(value.split(' ').next().and_then(mark)),
+            _ if key::is_label(field) => colours[0] = Some(value),
+            _ if key::is_index(field) || key::AXES.as_flattened().contains(&field) => {
+                element.fields.push((field.to_owned().into(), place.text(value)))
+            }
+            _ if matches!(field, "state" | "mark") => element.mark = element.mark.or(mark(&value)),
+            _ => {}
+        }
+    }
+    element
+        .fields
+        .extend(colours.into_iter().flatten().next().map(|colour| ("region".into(), place.text(colour))));
+    element
+}
+
+/// Ends the innermost `count` elements, and hands what is kept of each to its parent.
+fn close(open: &mut Vec<Open>, count: usize) -> Reading<()> {
+    for _ in 0..count {
+        let (Some(mut element), Some(parent)) = (open.pop(), open.last_mut()) else { break };
+        let place = Place(element.line);
+        let is_cell = element.kept.len() < 4 && element.depth == 0;
+        parent.mark = parent.mark.or(element.mark);
+        let kept = if is_cell && !element.fields.is_empty() {
+            // A cell's colour may be on an element within it.
+            let has_region = element.fields.iter().any(|(name, _)| name == "region");
+            element.fields.extend(
+                element
+                    .kept
+                    .iter()
+                    .flat_map(Value::members)
+                    .find(|(name, _)| name == "region" && !has_region)
+                    .cloned(),
+            );
+            Some(place.map(
+                element.fields.into_iter().chain([("marks".into(), place.text(element.mark.unwrap_or("")))]),
+            ))
+        } else if element.kept.len() > 1 {
+            element.depth = place.deeper(element.depth)?;
+            Some(place.list(element.kept))
+        } else {
+            element.kept.pop().or_else(|| {
+                (element.tag == "td" || !element.text.is_empty()).then(|| place.text(element.text))
+            })
+        };
+        parent.depth = parent.depth.max(element.depth);
+        parent.kept.extend(kept);
+    }
+    Ok(())
+}
