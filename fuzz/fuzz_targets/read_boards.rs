@@ -2,11 +2,12 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use queens::{Board, Rule, read_boards};
+use queens::{Board, BoardReader, Rule, TextForm, write_boards};
 
 fuzz_target!(|bytes: &[u8]| {
-    let rule = [Rule::Linkedin, Rule::Classic, Rule::Kings][bytes.len() % 3];
-    let entries = read_boards("file", bytes, rule);
+    let mut reader = BoardReader::default();
+    reader.rule = [None, Some(Rule::Classic), Some(Rule::Kings)][bytes.len() % 3];
+    let entries = reader.read("file", bytes);
     assert!(!entries.is_empty());
     for entry in entries {
         match entry.board {
@@ -17,13 +18,9 @@ fuzz_target!(|bytes: &[u8]| {
 });
 
 fn reads_back(mut board: Board) {
-    // N given pieces are written as a solution, and a title may itself say something, such as "2 stars".
-    if board.given().len() >= board.size() {
-        return;
-    }
+    // Reading tidies the spaces of a title.
     board.set_title("title");
-    let text = board.to_text(&[]);
-    let again: Vec<_> =
-        read_boards("file", text.as_bytes(), board.rule()).into_iter().map(|entry| entry.board).collect();
-    assert_eq!(again, [Ok(board)], "{text}");
+    let text = write_boards(std::slice::from_ref(&board), TextForm::Text).unwrap();
+    let again = BoardReader::default().read("file", text.as_bytes());
+    assert_eq!(again.into_iter().map(|entry| entry.board).collect::<Vec<_>>(), [Ok(board)], "{text}");
 }

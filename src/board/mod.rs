@@ -133,6 +133,22 @@ impl Board {
         self.title = Some(title.into());
     }
 
+    /// The same board with no regions.
+    pub(crate) fn without_regions(&self) -> Self {
+        Self { regions: Vec::new(), labels: Vec::new(), colours: Vec::new(), ..self.clone() }
+    }
+
+    /// The same board with other marks, which must not conflict. `blocked` has the columns of each row.
+    pub(crate) fn with_marks(&self, given: Vec<Cell>, blocked: [u32; MAX_SIZE]) -> Self {
+        Self { given, blocked, ..self.clone() }
+    }
+
+    /// Gives the regions other labels, as many as they have and in their order.
+    pub(crate) fn relabel(&mut self, labels: Vec<String>) {
+        assert_eq!(labels.len(), self.labels.len());
+        self.labels = labels;
+    }
+
     /// The number of rows, which is that of columns too.
     pub fn size(&self) -> usize {
         self.size

@@ -78,7 +78,11 @@ impl Board {
     }
 
     fn regions_text(&self) -> String {
-        let labels: Vec<String> = self.labels().iter().map(|label| spelled(label)).collect();
+        let labels: Vec<String> = match self.labels() {
+            // A long word alone could pass for a board on one line.
+            [only] if only.len() > 12 => vec![format!("\"{}\"", only.escape_unicode())],
+            labels => labels.iter().map(|label| spelled(label)).collect(),
+        };
         let cells: Vec<&str> =
             self.cells().filter_map(|cell| self.region(cell)).map(|region| labels[region].as_str()).collect();
         let first_column: Vec<&str> = cells.iter().copied().step_by(self.size()).collect();
@@ -132,7 +136,6 @@ fn grids(board: &Board) -> [Option<Vec<&str>>; 4] {
 }
 
 fn json(board: &Board) -> String {
-    let list = |items: Vec<String>| format!("[{}]", items.join(","));
     let mut text = format!("{{\"name\":{}", board.title().map_or("null".into(), json_string));
     text += &format!(",\"size\":{},\"stars\":{}", board.size(), board.stars());
     if board.rule() != Rule::default() {
@@ -140,13 +143,21 @@ fn json(board: &Board) -> String {
     }
     for (key, cells) in GRID_KEYS.into_iter().zip(grids(board)) {
         let Some(cells) = cells else { continue };
-        let row = |row: &[&str]| match key {
-            "regions" => list(row.iter().copied().map(json_string).collect()),
-            _ => json_string(&row.concat()),
+        let rows = match key {
+            "regions" => json_grid(&cells, board.size()),
+            _ => json_list(cells.chunks(board.size()).map(|row| json_string(&row.concat()))),
         };
-        text += &format!(",\"{key}\":{}", list(cells.chunks(board.size()).map(row).collect()));
+        text += &format!(",\"{key}\":{rows}");
     }
     text + "}\n"
+}
+
+fn json_list(items: impl Iterator<Item = String>) -> String {
+    format!("[{}]", items.collect::<Vec<_>>().join(","))
+}
+
+fn json_grid(cells: &[&str], size: usize) -> String {
+    json_list(cells.chunks(size).map(|row| json_list(row.iter().copied().map(json_string))))
 }
 
 /// Escapes also what is invisible or a look-alike, which reading would tidy away.
@@ -184,6 +195,10 @@ fn table(boards: &[Board]) -> csv::Result<String> {
 
 /// A grid on one line, such as `AAAB/CCAB/CDDB/CDBB`.
 fn line_text(cells: &[&str], size: usize) -> String {
+    // So few cells on a line could be read in several ways.
+    if size < 4 && !cells.is_empty() && cells.iter().any(|cell| !matches!(*cell, "." | "Q" | "x")) {
+        return json_grid(cells, size);
+    }
     let are_short = cells
         .iter()
         .all(|cell| matches!(cell.as_bytes(), [only] if *only == b'.' || only.is_ascii_alphanumeric()));

@@ -140,7 +140,7 @@ impl Boards {
         let is_unique = shaper.is_unique()?;
         let mut board = shaper.colouring.board().filter(|_| is_unique);
         // The moves have upset the order in which the letters appear.
-        board.iter_mut().for_each(|board| board.labels = labels(size));
+        board.iter_mut().for_each(|board| board.relabel(labels(size)));
         Ok(board)
     }
 

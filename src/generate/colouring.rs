@@ -28,7 +28,12 @@ impl<'a> Colouring<'a> {
         let grid: Vec<Vec<&str>> = labels.chunks(original.size()).map(<[_]>::to_vec).collect();
         let mut board = Board::with_regions(&grid, original.rule()).ok()?;
         board.set_stars(original.stars()).ok()?;
-        (board.blocked, board.title) = (original.blocked, original.title.clone());
+        original
+            .cells()
+            .filter(|&cell| original.is_blocked(cell))
+            .try_for_each(|cell| board.block(cell))
+            .ok()?;
+        original.title().into_iter().for_each(|title| board.set_title(title));
         board.take_colours_of(original);
         original.given().iter().try_for_each(|&cell| board.give(cell)).ok()?;
         Some(board)

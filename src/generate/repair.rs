@@ -45,8 +45,7 @@ pub fn repair(board: &Board, stop: &Stop) -> Result<Result<Repair, Shortfall>, E
     if !board.has_regions() {
         return Err(Error::input("the board has no regions to recolour"));
     }
-    let mut uncoloured = board.clone();
-    (uncoloured.regions, uncoloured.labels) = Default::default();
+    let uncoloured = board.without_regions();
     if solutions(&uncoloured, Order::Tightest, stop).next().is_none() {
         return Err(Error::input("no recolouring helps: the board has no solution even without its regions"));
     }

@@ -76,7 +76,9 @@ impl Finder {
     pub fn search(&mut self, value: &Value, is_expected: bool) -> Limited {
         let (start, is_due) = (self.found.len(), is_expected && !self.is_code);
         let text = value.text().unwrap_or_default();
-        self.spend(1 + text.len().min(cells::MAX_LINE_BYTES) + value.items().len().min(SAMPLE))?;
+        let width = |item: &Value| 1 + (item.items().len() + item.members().len()).min(SAMPLE);
+        let cells: usize = value.items().iter().take(SAMPLE).map(width).sum();
+        self.spend(4 + text.len().min(cells::MAX_LINE_BYTES) + 4 * cells)?;
         if text.contains('\n') || (text.starts_with(['[', '{']) && text.ends_with([']', '}'])) {
             self.string(value, is_due)?;
         }
@@ -254,7 +256,7 @@ fn is_plain(draft: &Draft, value: &Value) -> bool {
         Some(text) => text.contains(['.', '_', '-', '·', '|']) && !draft.markings.is_empty(),
         None => grid::rows_of(value).is_ok_and(|rows| labels::are_drawn(&rows)),
     };
-    draft.is_telling() && (draft.has_regions() || is_drawn())
+    draft.is_telling() && !grid::is_one_word(value) && (draft.has_regions() || is_drawn())
 }
 
 /// Whether it stands for no value, or only for a number of things.

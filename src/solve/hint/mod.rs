@@ -181,10 +181,9 @@ impl Hints {
     }
 
     fn position(&self) -> Board {
-        let (mut position, partial) = (self.board.clone(), &self.partial);
-        position.blocked = without(without(self.masks.all_cells(), &partial.open), &partial.pieces);
-        position.given = cells_of(&partial.pieces).collect();
-        position
+        let partial = &self.partial;
+        let blocked = without(without(self.masks.all_cells(), &partial.open), &partial.pieces);
+        self.board.with_marks(cells_of(&partial.pieces).collect(), blocked)
     }
 }
 

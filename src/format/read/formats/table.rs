@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::iter::from_fn;
 
 use crate::format::read::fault::{Place, Reading, counted};
+use crate::format::read::grid;
 use crate::format::read::grid::cells::{MAX_CELLS, MAX_LINE_BYTES, Separator};
 use crate::format::read::key::{self, AXES, Key};
 use crate::format::read::typed::is_board;
@@ -35,10 +36,15 @@ pub fn parse(text: &str, place: Place) -> Option<Values<'_>> {
         && names.iter().enumerate().all(|(at, name)| !names[..at].contains(name))
         && names.iter().any(|name| name.len() > 2);
     let known = names.iter().filter(|name| Key::of(name) != Key::Other).count();
+    let may_be_cells = grid::are_rows(&names)
+        || names.windows(2).any(|two| two[0] == two[1])
+        || text.lines().nth(1).is_none_or(|next| {
+            next.matches(char::from(delimiter)).count() + 1 < names.len() || next.starts_with('[')
+        });
     if names.len() < 2
         || header.contains(['[', '{', '=', ':'])
         || names.iter().any(|name| number(name).is_some() || is_board(name))
-        || (!is_long && (delimiter == b' ' || (known == 0 && names.len() < 3)))
+        || (!is_long && (delimiter == b' ' || (known == 0 && (names.len() < 3 || may_be_cells))))
     {
         return None;
     }

@@ -48,7 +48,9 @@ pub fn parse(text: &str, place: Place) -> Option<Vec<Reading<Value<'_>>>> {
             })
             && !pairs.any(|(line, next)| {
                 member(line).is_some_and(|(_, value)| value.is_empty())
-                    && !is_structure(next)
+                    && (!is_structure(next)
+                        || (member(next).is_some()
+                            && member(line).is_some_and(|(name, _)| name.contains(' '))))
                     && !next.trim_start().starts_with(['[', '{'])
             })
     };
@@ -115,7 +117,7 @@ fn documents(text: &str, start: Place) -> Reading<Vec<Value<'_>>> {
                 } else {
                     place.map(members(&values))
                 };
-                let inner = count - std::mem::replace(&mut count, count_before);
+                let inner = std::mem::replace(&mut count, count_before) - count_before;
                 (Measured { value, count: inner + 2, depth: place.deeper(depth)? }, anchor)
             }
             Event::Scalar(text, style, anchor, _) => {

@@ -70,6 +70,11 @@ pub fn words<'v>(list: &'v Value) -> Option<Cells<'v>> {
     words.collect::<Option<Cells>>().filter(|words| !words.is_empty())
 }
 
+/// Whether a list only repeats one text. Five times `false` would make a right board.
+pub fn is_one_word(list: &Value) -> bool {
+    words(list).is_some_and(|words| words.iter().all(|word| *word == words[0]))
+}
+
 /// The rows of a list, each a text or a list of labels.
 pub fn rows_of<'v>(list: &'v Value) -> Reading<Vec<Row<'v>>> {
     let row = |item: &'v Value| {
@@ -87,8 +92,9 @@ pub fn rows_of<'v>(list: &'v Value) -> Reading<Vec<Row<'v>>> {
     let rows = list.items().iter().take(MAX_LINES + 1).map(row).collect::<Reading<Vec<_>>>()?;
     // Four boards of four rows each could pass for one board whose labels are those rows.
     let is_board = |item: &Value| {
-        words(item.content()).is_some_and(|words| words.len() >= TELLING_SIZE && are_rows(&words))
-            && of_value(item.content()).is_ok()
+        words(item.content()).is_some_and(|words| {
+            words.len() >= TELLING_SIZE && !is_one_word(item.content()) && are_rows(&words)
+        }) && of_value(item.content()).is_ok()
     };
     match rows.is_empty() || list.items().iter().take(MAX_LINES).all(is_board) {
         true => Err(list.place.fault("expected a list of rows")),

@@ -15,9 +15,14 @@ pub struct Block<'a> {
     pub rest: Lines<'a>,
 }
 
+/// Whether a lone line could be the one cell of a 1×1 board: it is short, or spelled with escapes.
+fn may_be_label(text: &str) -> bool {
+    text.len() < ONE_LINE || (text.contains("\\u{") && !text.contains(' '))
+}
+
 /// Reads lines as one board. Below `regions:` every cell is a label.
 fn read(lines: &[Line], is_announced: bool) -> Reading<Draft> {
-    let may_be_labels = is_announced && (lines.len() > 1 || lines[0].text.len() < ONE_LINE);
+    let may_be_labels = is_announced && (lines.len() > 1 || may_be_label(lines[0].text));
     let rows = || {
         if let [only] = lines {
             vec![grid::Row { place: only.place, cells: Separator::Spaces.split(only.text) }]
@@ -41,7 +46,7 @@ pub fn whole<'a>(start: &Lines<'a>, is_announced: bool) -> Option<Block<'a>> {
         [] => None,
         _ if lines.len() > MAX_LINES || lines.iter().any(|line| line.text.len() > MAX_LINE_BYTES) => None,
         _ if lines.iter().any(is_wrapped) => records::of_lines(&lines)?.ok(),
-        [only] if !marks::is_plain(only.text) && !(is_announced && only.text.len() < ONE_LINE) => None,
+        [only] if !marks::is_plain(only.text) && !(is_announced && may_be_label(only.text)) => None,
         _ if lines.len() < TELLING_SIZE && lines.iter().all(|line| lines::is_comment(line.text)) => None,
         _ => read(&lines, is_announced).ok(),
     }?;
@@ -157,7 +162,8 @@ fn lines_of<'a>(rows: &[Row<'a>]) -> Vec<Line<'a>> {
 
 /// Whether the first `count` rows could be all of a grid: it does not end among rows that a gap set apart.
 fn may_end_at(rows: &[Row], count: usize) -> bool {
-    rows.get(count).is_none_or(|next| next.is_apart) || rows[1..count].iter().all(|row| !row.is_apart)
+    rows.get(count).is_none_or(|next| next.is_apart || !next.resembles(&rows[count - 1], 1))
+        || rows[1..count].iter().all(|row| !row.is_apart)
 }
 
 /// The right grid that the rows start with, and how many it takes. None is left over below it.
@@ -170,9 +176,12 @@ fn right_grid(rows: &[Row], is_announced: bool) -> Option<(usize, Draft)> {
     ];
     let mut counts: Vec<usize> = ends.into_iter().chain((width.saturating_sub(2)..width + 3).rev()).collect();
     counts.retain(|&count| (2..=rows.len()).contains(&count) && may_end_at(rows, count));
+    let stands_alone = |row: &Row| rows_ahead(&row.rest).first().is_none_or(|next| !next.resembles(row, 0));
     let is_last = |count: usize| {
         rows.get(count).is_none_or(|next| {
-            next.is_apart || dimensions(next.line.text).is_some() || !next.belongs_with(&rows[..count])
+            (next.is_apart && !(rows[count - 1].is_apart && stands_alone(next)))
+                || dimensions(next.line.text).is_some()
+                || !next.belongs_with(&rows[..count])
         })
     };
     // Any two lines of two words may make a board by chance.
@@ -258,7 +267,9 @@ pub fn at<'a>(start: &Lines<'a>, is_announced: bool) -> Option<Block<'a>> {
         };
         return block(&rows[..together], each.into_iter().take(together).map(sized).collect());
     }
-    let is_square = count >= TELLING_SIZE && may_be_grid && rows.iter().all(|row| row.resembles(&rows[0], 1));
+    let is_square = rows[0].cells.len().max(count) >= TELLING_SIZE
+        && may_be_grid
+        && rows.iter().all(|row| row.resembles(&rows[0], 1));
     let is_broken = is_square
         || rows.iter().any(|row| row.is_row_by_itself() || (count > 1 && row.has_runs()))
         || records::of_lines(&lines).is_some();

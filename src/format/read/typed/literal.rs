@@ -189,7 +189,10 @@ impl<'a> Parser<'a> {
             all.values.truncate(if depth == 0 { all.words } else { usize::MAX });
             all.push(place.text(text), false);
         } else if word.starts_with(|c: char| c.is_ascii_digit()) && depth > 0 {
-            all.push(place.text(word), false);
+            // A range, as in `array2d(1..8, 1..8, […])`, is no value.
+            if !word.contains("..") {
+                all.push(place.text(word), false);
+            }
         } else {
             let is_null = matches!(word, "null" | "None" | "undefined" | "nan" | "NaN");
             all.values.push(place.text(if is_null { "" } else { word }));

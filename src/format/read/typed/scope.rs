@@ -183,6 +183,9 @@ impl<'a, 'f> Scope<'a, 'f> {
         }
         let mut trailer = take(&mut self.preface);
         trailer.drop_title();
+        if let (Some(_), Some(fault)) = (trailer.sizes.first(), trailer.strays()) {
+            return self.finder.add(Err(fault).into());
+        }
         take(&mut trailer.sizes).into_iter().for_each(|line| trailer.add_stray(line));
         match (self.finder.found.last_mut().or(self.finder.doubtful.as_mut()), trailer.strays()) {
             (Some(last), Some(fault)) if self.ends_in_number => last.refuse(fault),
