@@ -112,7 +112,7 @@ fn typed(board: &Board, follows_regions: bool) -> String {
     // As many pieces as a solution has would pass for one.
     match grids(board) {
         [_, _, Some(given), _] if board.given().len() >= board.pieces() => {
-            text + &board.grids_text(&[]) + "given:\n" + &grid_text(&given, board.size())
+            text + &board.grids_text(&[]) + "\ngiven:\n" + &grid_text(&given, board.size())
         }
         _ => text + &board.grids_text(board.given()),
     }

@@ -60,6 +60,14 @@ impl Finder {
         self.doubtful.get_or_insert(draft);
     }
 
+    fn keep(&mut self, draft: Draft, is_sure: bool, is_expected: bool) {
+        if is_sure {
+            self.add(draft);
+        } else if is_expected {
+            self.doubt(draft);
+        }
+    }
+
     /// Accounts for looking at so many bytes.
     pub fn spend(&mut self, bytes: usize) -> Limited {
         self.junk += bytes as isize;
@@ -86,8 +94,11 @@ impl Finder {
             return Ok(());
         }
         let fault = match grid::of_value(value) {
-            Ok(draft) if is_due || is_plain(&draft, value) => return Ok(self.add(draft)),
-            Ok(draft) => return Ok(is_expected.then(|| self.doubt(draft)).unwrap_or(())),
+            Ok(draft) => {
+                let is_sure = is_due || is_plain(&draft, value);
+                self.keep(draft, is_sure, is_expected);
+                return Ok(());
+            }
             Err(fault) => fault,
         };
         let is_shaped = is_shaped(value);
@@ -104,10 +115,7 @@ impl Finder {
             let is_wrapper =
                 !is_shaped && (value.is_map() || value.items().first().is_some_and(Value::is_map));
             let draft = Err(if is_wrapper { value.place.fault(NO_KEY) } else { fault }).into();
-            match is_shaped || is_due {
-                true => self.add(draft),
-                false => is_expected.then(|| self.doubt(draft)).unwrap_or(()),
-            }
+            self.keep(draft, is_shaped || is_due, is_expected);
         }
         Ok(())
     }
@@ -229,7 +237,8 @@ impl Finder {
             for (mut draft, (key, value)) in self.found.split_off(start).into_iter().zip(keys) {
                 match take(&mut draft.fault) {
                     Some(fault) if Key::of(key) == Key::Regions && is_shaped(value) => {
-                        return Ok(self.found.push(Err(fault).into()));
+                        self.found.push(Err(fault).into());
+                        return Ok(());
                     }
                     Some(fault) => left_out.push(fault.place.fault(format!(
                         "{} is left out: {}",

@@ -26,7 +26,7 @@ pub struct Document<'a> {
 
 /// Parses all that is left, if it is plainly in one format. Only a table may start below other text.
 pub fn parse<'a>(lines: &Lines<'a>, is_first: bool) -> Option<Document<'a>> {
-    let Lines { rest: text, place, .. } = *lines;
+    let (text, place) = (lines.rest.trim_end().strip_suffix("\n```").unwrap_or(lines.rest), lines.place);
     let document = |values: Vec<_>, is_page| Document { values: Box::new(values.into_iter()), is_page };
     let whole = || {
         markup(text, place).or_else(|| {

@@ -144,7 +144,10 @@ fn documents(text: &str, start: Place) -> Reading<Vec<Value<'_>>> {
         place.require_room(count)?;
         anchors.extend((anchor > 0).then(|| (anchor, found.clone())));
         match open.last_mut() {
-            Some(outer) => (outer.depth = outer.depth.max(found.depth), outer.values.push(found.value)).0,
+            Some(outer) => {
+                outer.depth = outer.depth.max(found.depth);
+                outer.values.push(found.value);
+            }
             None => documents.extend(Some(found.value).filter(|value| value.text() != Some(""))),
         }
     }

@@ -245,14 +245,14 @@ fn of_records(records: &[Placed], runs: &[Run], are_placed: bool, place: Place) 
             number(cell).zip(number(&cells[0])).is_some_and(|(own, first)| own == first + of(at))
         })
     };
+    // The row, the column and the number of a cell are no labels.
     for of in [&(|at| at / size) as &dyn Fn(usize) -> usize, &|at| at % size, &|at| at]
         .into_iter()
         .filter(|_| are_placed)
     {
-        fields
-            .iter()
-            .position(|(name, cells)| !key::is_label(name) && counts(cells, of))
-            .map(|at| fields.remove(at));
+        if let Some(at) = fields.iter().position(|(name, cells)| !key::is_label(name) && counts(cells, of)) {
+            fields.remove(at);
+        }
     }
     let has_label = fields.iter().any(|(name, _)| key::is_label(name));
     let is_grid = runs.iter().all(|run| run.records.len() == runs.len());

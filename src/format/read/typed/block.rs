@@ -93,7 +93,7 @@ impl Row<'_> {
         (width > 1 && self.is_marks() == rows.iter().all(Self::is_marks))
             && ((foreign.is_empty() && near(usize::MAX))
                 || (foreign.len() * 2 < width && near(1))
-                || (near(0) && foreign.iter().all(|cell| *cell == foreign[0])))
+                || (width > 2 && near(0) && foreign.iter().all(|cell| *cell == foreign[0])))
     }
 
     /// Whether it is part of a board, good or bad, whatever stands around it.
@@ -144,8 +144,10 @@ fn rows_ahead<'a>(start: &Lines<'a>) -> Vec<Row<'a>> {
         let (separator, cells) =
             (Separator::of(line.text), cells::of(if is_blank_row { "" } else { line.text }));
         let row = Row { line, separator, cells, is_apart: std::mem::take(&mut is_apart), rest: rest.clone() };
+        // Only a long row may be a board by chance.
+        let is_own = |row: &Row| row.cells.len() < ONE_LINE && lines::is_board(row.line.text);
         let goes_on = |last: &Row| {
-            (!is_full && row.resembles(last, 1))
+            (!is_full && row.resembles(last, 1) && !is_own(&row) && !is_own(last))
                 || row.line.text.starts_with('|') && last.line.text.starts_with('|')
         };
         if rows.last().is_some_and(|last| is_statement || (row.is_apart && !goes_on(last))) {
@@ -239,7 +241,9 @@ pub fn at<'a>(start: &Lines<'a>, is_announced: bool) -> Option<Block<'a>> {
     if let Some((count, draft)) = right_grid(&rows, is_announced) {
         return block(&rows[..count], vec![Ok(draft)]);
     }
-    let is_title = |(count, _)| rows[1].is_apart || !rows[0].belongs_with(&rows[1..=count]);
+    let is_title = |(count, _)| {
+        rows[1].is_apart || rows[1].line.text.contains(':') || !rows[0].belongs_with(&rows[1..=count])
+    };
     if rows.is_empty() || stated.is_some() {
         return None;
     }

@@ -124,7 +124,10 @@ impl<'a> Parser<'a> {
                         start.fault(format!("this `{opening}` has no `{closing}`; is the file cut short?")),
                     ));
                 }
-                [b']' | b'}' | b')', ..] if rest.starts_with(closing) => return Ok((self.take(1), all).1),
+                [b']' | b'}' | b')', ..] if rest.starts_with(closing) => {
+                    self.take(1);
+                    return Ok(all);
+                }
                 [b']' | b'}' | b')', ..] => {
                     return Err(self.fault(format!("expected `{closing}`, found `{}`", &rest[..1])));
                 }
@@ -148,7 +151,7 @@ impl<'a> Parser<'a> {
                     all.end_item();
                     1 + usize::from(after.starts_with(b">"))
                 }
-                _ => (self.term(&mut all, is_matrix, depth)?, 0).1,
+                _ => self.term(&mut all, is_matrix, depth).map(|()| 0)?,
             };
             self.take(skipped);
         }

@@ -9,7 +9,7 @@ mod scope;
 use std::mem::take;
 
 use super::draft::{Draft, dimensions};
-use super::fault::Place;
+use super::fault::{Place, Reading};
 use super::find::{Finder, Limited};
 use super::formats;
 use super::grid::cells::{self, MAX_LINE_BYTES};
@@ -76,9 +76,8 @@ impl<'a> Walker<'a, '_> {
         if let Some(block) = (self.tries > 0).then(|| block::whole(&self.lines, is_announced)).flatten() {
             return self.take_block(block);
         }
-        if lines::is_decoration(text) && !text.starts_with("| ")
-            || lines::is_decoration(text) && text.contains('-')
-        {
+        // A row of empty boxes looks like a border.
+        if lines::is_decoration(text) && (!text.starts_with("| ") || text.contains('-')) {
             self.lines.next();
         } else if let Some(comment) =
             [text, lines::unwrapped(text)].into_iter().find(|text| lines::is_comment(text))
@@ -264,26 +263,9 @@ impl<'a> Walker<'a, '_> {
         let (is_announced, is_code) = (self.announced.take().is_some(), self.scope.finder.is_code);
         (self.lines, self.tries, self.is_first) = (rest, TRIES, false);
         if let [reading] = &readings[..]
-            && !reading.as_ref().is_ok_and(Draft::has_regions)
-            && let Some(last) = self.scope.unmarked().filter(|_| !lines.is_empty())
+            && self.take_marks(&lines, reading)
         {
-            let (rows, size) = (grid::rows(&lines), last.size);
-            let drawn = reading
-                .as_ref()
-                .ok()
-                .and_then(|draft| draft.markings.first())
-                .map(|(.., marking)| marking.clone());
-            match (
-                drawn.or_else(|| {
-                    Marking::of_rows(&rows)
-                        .filter(|marking| marking.placed().is_some() && marking.size() == Some(size))
-                }),
-                reading,
-            ) {
-                (Some(marking), _) => return Ok(self.scope.mark_last(Role::Pieces, lines[0].place, marking)),
-                (None, Err(fault)) if labels::are_drawn(&rows) => return Ok(last.refuse(fault.clone())),
-                (None, _) => {}
-            }
+            return Ok(());
         }
         for draft in readings.into_iter().map(Draft::from) {
             if !is_code
@@ -294,6 +276,27 @@ impl<'a> Walker<'a, '_> {
             }
         }
         Ok(())
+    }
+
+    /// Takes rows that have no heading as the marks of the board above, if they are that.
+    fn take_marks(&mut self, lines: &[Line], reading: &Reading<Draft>) -> bool {
+        let may_be_marks = !lines.is_empty() && !reading.as_ref().is_ok_and(Draft::has_regions);
+        let Some(last) = self.scope.unmarked().filter(|_| may_be_marks) else { return false };
+        let rows = grid::rows(lines);
+        let fits = |marking: &Marking| {
+            reading.is_ok() || (marking.placed().is_some() && marking.size() == Some(last.size))
+        };
+        let drawn = reading
+            .as_ref()
+            .ok()
+            .and_then(|draft| draft.markings.first())
+            .map(|(.., marking)| marking.clone());
+        match (drawn.or_else(|| Marking::of_rows(&rows)).filter(fits), reading) {
+            (Some(marking), _) => self.scope.mark_last(Role::Pieces, lines[0].place, marking),
+            (None, Err(fault)) if labels::are_drawn(&rows) => last.refuse(fault.clone()),
+            (None, _) => return false,
+        }
+        true
     }
 
     /// Takes the rest of the text if it is in a format that a crate parses.
@@ -349,10 +352,17 @@ impl<'a> Walker<'a, '_> {
                 return Ok(inside.map(|inside| self.lines.skip_to(inside)).is_some());
             }
         };
+        let is_named_board = |value: &Value| {
+            !name.is_empty()
+                && value.text().is_none()
+                && grid::of_value(value).is_ok_and(|draft| draft.is_telling())
+        };
         let is_one_line = from_line.len() - found.rest.len() <= line.text.len();
         if is_one_line
             && key == Key::Other
-            && found.values.iter().all(|value| is_only_wrapping(value, finder.is_code && name.is_empty()))
+            && found.values.iter().all(|value| {
+                is_only_wrapping(value, finder.is_code && name.is_empty()) && !is_named_board(value)
+            })
         {
             return Ok(false);
         }
@@ -395,7 +405,8 @@ impl<'a> Walker<'a, '_> {
             && marking.size() == Some(size)
             && marking.placed().is_some()
         {
-            return Ok(self.scope.mark_last(Role::Pieces, value.place, marking));
+            self.scope.mark_last(Role::Pieces, value.place, marking);
+            return Ok(());
         }
         self.scope.finder.search(value, key.holds_board() || (name.is_empty() && !is_code))?;
         if self.scope.finder.found.len() > start {
@@ -484,7 +495,7 @@ fn is_only_wrapping(value: &Value, is_argument: bool) -> bool {
         _ => {
             !value.is_map()
                 && value.items().len() != 2
-                && value.items().iter().all(|item| records::pair(item).is_some())
+                && value.items().iter().all(|item| !item.is_map() && records::pair(item).is_some())
         }
     }
 }

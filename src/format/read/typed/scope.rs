@@ -162,7 +162,8 @@ impl<'a, 'f> Scope<'a, 'f> {
             let mut head = shared(&self.preface.facts);
             head.inherit(&self.head);
             self.preface.facts.retain(|fact| !is_shared(fact));
-            return self.head = head;
+            self.head = head;
+            return;
         };
         // What follows a board in its paragraph is its own, and so are marks in a paragraph of their own.
         let is_handed_back =
