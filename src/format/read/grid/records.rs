@@ -270,7 +270,11 @@ fn of_records(records: &[Placed], runs: &[Run], are_placed: bool, place: Place) 
         .filter(may_be_regions)
         .map(|(name, cells)| (format!("by {}", shown(name)), read(cells)))
         .collect();
-    if !are_placed && (records[0].1.text().is_some() || !(is_grid || (has_label && runs.len() == 1))) {
+    if !are_placed
+        && (records[0].1.text().is_some()
+            || records[0].1.items().len() == 1
+            || !(is_grid || (has_label && runs.len() == 1)))
+    {
         let uneven = runs
             .iter()
             .find(|run| run.records.len() != runs.len())

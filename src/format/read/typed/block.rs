@@ -144,8 +144,13 @@ fn rows_ahead<'a>(start: &Lines<'a>) -> Vec<Row<'a>> {
         let (separator, cells) =
             (Separator::of(line.text), cells::of(if is_blank_row { "" } else { line.text }));
         let row = Row { line, separator, cells, is_apart: std::mem::take(&mut is_apart), rest: rest.clone() };
+        let has_other_rows = |own: &Row| {
+            grid::are_rows(&own.cells)
+                && rows.last().is_some_and(|last| !row.cells.iter().any(|cell| last.cells.contains(cell)))
+        };
         // Only a long row may be a board by chance.
-        let is_own = |row: &Row| row.cells.len() < ONE_LINE && lines::is_board(row.line.text);
+        let is_own =
+            |row: &Row| row.cells.len() < ONE_LINE && (lines::is_board(row.line.text) || has_other_rows(row));
         let goes_on = |last: &Row| {
             (!is_full && row.resembles(last, 1) && !is_own(&row) && !is_own(last))
                 || row.line.text.starts_with('|') && last.line.text.starts_with('|')
