@@ -38,6 +38,10 @@ fn a_model_may_be_in_any_format_that_solve_writes() {
         }
     }
     assert_eq!(run(&mut command(&format!("check {SPIRAL} --model -")), "2 4 1 3\n").status, 1);
-    run(&mut command(&format!("check {SPIRAL} --model -")), "3 1 4 17\n")
-        .refuses(2, "`17` is no column or cell");
+    let off_board = run(&mut command(&format!("check {SPIRAL} --model -")), "3 1 4 17\n");
+    assert!(
+        off_board.status == 2 && off_board.err.contains("`17` is no column or cell"),
+        "{}",
+        off_board.err
+    );
 }

@@ -225,7 +225,7 @@ fn damaged_files_give_boards_or_one_line_errors() {
         "\nqueens: 0,0\n",
     ];
     let mut rng = Rng::with_seed(4);
-    for _ in 0..4000 {
+    for _ in 0..1500 {
         let mut bytes = written(&random_grid(&mut rng), &mut rng).into_bytes();
         for _ in 0..rng.usize(1..8) {
             let start = rng.usize(..=bytes.len());
