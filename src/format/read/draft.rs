@@ -115,14 +115,17 @@ impl Draft {
                 None => self.mark(role, place, Marking::of(value)),
             },
             Key::Other
-                if grid::of_value(value).is_ok_and(|other| other.is_telling() && other.has_regions()) =>
+                if grid::of_value(value)
+                    .is_ok_and(|other| other.is_telling() && other.has_regions() && !other.is_like(self)) =>
             {
-                if grid::of_value(value).is_ok_and(|other| !other.is_like(self)) {
-                    self.note(left_out("another key holds the board"));
-                }
+                self.note(left_out("another key holds the board"));
             }
             Key::Other => {
-                if let Some(name) = self.hidden(name, value, 3) {
+                // The board itself, told once more, says nothing new.
+                let is_news = |_: &&str| {
+                    !grid::of_value(value).is_ok_and(|other| other.has_regions() && other.is_like(self))
+                };
+                if let Some(name) = self.hidden(name, value, 3).filter(is_news) {
                     let advice =
                         "it counts only beside the board, under a key such as `given`, `blocked` or `stars`";
                     self.note(place.fault(format!("{} is left out: {advice}", shown(name))));

@@ -17,9 +17,7 @@ pub fn parse(text: &str, start: Place) -> Option<Reading<Value<'_>>> {
         code.split_inclusive('.')
             .filter_map(move |clause| fact(clause.trim().strip_suffix('.')?, Place(line)))
     });
-    if text.get(..1 << 16).unwrap_or(text).matches(").").nth(8).is_none() {
-        return None;
-    }
+    text.get(..1 << 16).unwrap_or(text).matches(").").nth(8)?;
     let mut all: Vec<Member> = facts.by_ref().take(9).collect();
     (all.len() == 9).then(|| {
         require_small(text, start, "facts")?;

@@ -80,15 +80,18 @@ pub fn of_lines(lines: &[Line]) -> Option<Reading<Draft>> {
     of_listed(lines.iter().map(|line| Some((line.place, listed(line.text)?))).collect::<Option<_>>()?)
 }
 
-/// The name, perhaps empty, and the numbers of a line that may list a region's cells.
-pub fn listed(line: &str) -> Option<(Cow<'_, str>, Vec<usize>)> {
+/// A region's name, perhaps empty, and the numbers of its cells.
+type Listed<'a> = (Cow<'a, str>, Vec<usize>);
+
+/// Reads a line that may list a region's cells.
+pub fn listed(line: &str) -> Option<Listed<'_>> {
     let after_word =
         || line.split_once([' ', '\t', ',', ';']).filter(|_| line.starts_with(char::is_alphabetic));
     let (name, list) = line.split_once([':', '=']).or_else(after_word).unwrap_or(("", line));
     Some((cells::unquoted(name.trim()), cells::numbers(list)?))
 }
 
-fn of_listed(regions: Vec<(Place, (Cow<str>, Vec<usize>))>) -> Option<Reading<Draft>> {
+fn of_listed(regions: Vec<(Place, Listed)>) -> Option<Reading<Draft>> {
     // Rows and columns come in twos, and are too small to number so many cells.
     let numbers = || regions.iter().flat_map(|(_, (_, numbers))| numbers);
     let small = numbers().filter(|&&number| number <= regions.len() + 1).count();

@@ -46,7 +46,7 @@ pub fn whole<'a>(start: &Lines<'a>, is_announced: bool) -> Option<Block<'a>> {
         [] => None,
         _ if lines.len() > MAX_LINES || lines.iter().any(|line| line.text.len() > MAX_LINE_BYTES) => None,
         _ if lines.iter().any(is_wrapped) => records::of_lines(&lines)?.ok(),
-        [only] if !marks::is_plain(only.text) && !(is_announced && may_be_label(only.text)) => None,
+        [only] if !(marks::is_plain(only.text) || (is_announced && may_be_label(only.text))) => None,
         _ if lines.len() < TELLING_SIZE && lines.iter().all(|line| lines::is_comment(line.text)) => None,
         _ => read(&lines, is_announced).ok(),
     }?;
