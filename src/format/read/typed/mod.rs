@@ -268,10 +268,9 @@ impl<'a> Walker<'a, '_> {
             return Ok(());
         }
         for draft in readings.into_iter().map(Draft::from) {
-            if !is_code
-                || (draft.is_telling()
-                    && (draft.has_regions() || is_announced || labels::are_drawn(&grid::rows(&lines))))
-            {
+            let is_plain =
+                || draft.is_telling() && (draft.has_regions() || labels::are_drawn(&grid::rows(&lines)));
+            if !is_code || (is_announced && draft.fault.is_none()) || is_plain() {
                 self.scope.add(draft);
             }
         }
