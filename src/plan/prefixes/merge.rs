@@ -12,7 +12,7 @@ use crate::plan::{Budget, Grid, Symmetry, binomial};
 
 /// The prefixes that share a key.
 #[derive(Clone, Copy)]
-pub struct Group {
+pub struct KeyGroup {
     /// Regions in the high word, columns in the low one.
     pub key: u64,
     /// The last columns that occur. Their weights start at `first` in the level's list.
@@ -22,7 +22,7 @@ pub struct Group {
     pub total: u128,
 }
 
-impl Group {
+impl KeyGroup {
     /// The place in the level's weights of the prefix that ends in `last`, a set of at most one column.
     #[inline]
     pub fn place(&self, last: u32) -> Option<usize> {
@@ -32,13 +32,13 @@ impl Group {
 
 #[derive(Default)]
 pub struct Level {
-    pub groups: Vec<Group>,
+    pub groups: Vec<KeyGroup>,
     pub weights: Vec<u128>,
 }
 
 impl Level {
     pub fn root() -> Self {
-        Self { groups: vec![Group { key: 0, lasts: 0, first: 0, total: 1 }], weights: Vec::new() }
+        Self { groups: vec![KeyGroup { key: 0, lasts: 0, first: 0, total: 1 }], weights: Vec::new() }
     }
 
     pub fn bytes(&self) -> u64 {
@@ -66,7 +66,7 @@ impl Level {
             }
             let Some(key) = streams.iter().filter_map(|stream| stream.head).min() else { break };
             let viable = outlook.allows(key);
-            let mut group = Group { key, lasts: 0, first: next.weights.len() as u32, total: 0 };
+            let mut group = KeyGroup { key, lasts: 0, first: next.weights.len() as u32, total: 0 };
             for stream in streams.iter_mut().filter(|stream| stream.head == Some(key)) {
                 let weight = if viable { self.weight_before(stream.parent, stream.bits as u32) } else { 0 };
                 if weight != 0 {
@@ -134,7 +134,7 @@ impl Stream {
 
     #[inline]
     fn seek(&mut self, level: &Level, from: usize) {
-        let fits = |group: &Group| group.key & (self.bits | self.due) == self.due;
+        let fits = |group: &KeyGroup| group.key & (self.bits | self.due) == self.due;
         self.parent =
             level.groups[from..].iter().position(fits).map_or(level.groups.len(), |step| from + step);
         self.head = level.groups.get(self.parent).map(|group| group.key | self.bits);
@@ -271,7 +271,7 @@ fn folded(first_row: &Level, size: usize) -> Level {
             std::cmp::Ordering::Equal => 1,
             std::cmp::Ordering::Greater => continue,
         };
-        folded.groups.push(Group { first: folded.weights.len() as u32, total, ..*group });
+        folded.groups.push(KeyGroup { first: folded.weights.len() as u32, total, ..*group });
         folded.weights.push(total);
     }
     folded
