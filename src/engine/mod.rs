@@ -54,7 +54,8 @@ pub trait Feed {
 pub struct Effort {
     /// Queens placed.
     pub nodes: u64,
-    /// Under `split`, the placements of one colour that were counted. Both kernels count the same ones.
+    /// Under `split`, the placements of one colour that were counted. The kernels differ only where a
+    /// row set has none of one colour: `walk` on the CPU then skips the other.
     pub placements: u64,
     /// The steps of all lanes, with those that idled or stepped back.
     pub lane_steps: u64,

@@ -40,7 +40,8 @@ pub fn run(handle: &Handle, program: &Program, seed: u64) -> Work<()> {
             // The tallies as they are to end, and so as they must begin.
             let last = Vec::from_iter((0..length).map(|_| edgy_word(random)));
             *start = head_start.words.len() as u32;
-            for (found, &last) in placements(&fan, &own_sets, scalar)?.into_iter().zip(&last) {
+            let found = placements(&fan, &own_sets, scalar)?;
+            for (&found, &last) in found.iter().zip(&last) {
                 head_start.words.push(last.wrapping_sub(found));
                 head_start.leaves = head_start.leaves.wrapping_add(last.into()).wrapping_sub(found.into());
             }
@@ -49,7 +50,9 @@ pub fn run(handle: &Handle, program: &Program, seed: u64) -> Work<()> {
                 COLUMNS,
                 Tally { start: *start, first_set: lookup.len() as u32, sets, flip },
             ));
-            lookup.extend(own_sets.iter().map(|set| set ^ flip));
+            // A lane that reads past the list finds a set that has placements.
+            let fullest = own_sets.iter().zip(&found).max_by_key(|&(_, found)| found).map(|(set, _)| set);
+            lookup.extend(own_sets.iter().chain(fullest).map(|set| set ^ flip));
             tallies.push(last);
         }
         let (weighted, doubled) = (sets - random.u32(..sets / 4), random.u32(1..sets / 2));
