@@ -65,7 +65,7 @@ struct Row {
 }
 
 // A branch is two records of `script`: the row that it placed last, and this. An *end* is three: the last two rows
-// of one search, and its Tally.
+// of one search, and its TallyPlace.
 struct Branch {
     first_child: u32,
     past_children: u32,
@@ -73,7 +73,7 @@ struct Branch {
     past_ends: u32,
 }
 
-struct Tally {
+struct TallyPlace {
     start: u32,
     // White's sets of even columns in `lookup`, and what turns one into this colour's.
     first_set: u32,
@@ -516,7 +516,7 @@ fn fold(@builtin(global_invocation_id) id: vec3<u32>) {
         let end = step.first + 3u * (entry / step.width);
         let rank = entry % step.width;
         let words = script[end + 2u];
-        let tally = Tally(words.x, words.y, words.z, words.w);
+        let tally = TallyPlace(words.x, words.y, words.z, words.w);
         if rank < tally.sets {
             let columns = lookup[tally.first_set + rank] ^ tally.flip;
             let counts = row_at(end).counters;

@@ -68,7 +68,11 @@ impl MergeArgs {
         let is_complete = self.print(console, &merged, distinct.as_ref())?;
         match (&self.report, &merged.count) {
             (Some(path), Some(count)) if !stop.is_requested() => {
-                console::save(path, publication::text(&merged, count, distinct.as_ref(), &journals)?)?;
+                let has_recounted = self.verify.verify.is_some();
+                console::save(
+                    path,
+                    publication::text(&merged, count, distinct.as_ref(), &journals, has_recounted)?,
+                )?;
             }
             (Some(_), _) => console.note("no report is written until the count is finished"),
             (None, _) => {}

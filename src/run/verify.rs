@@ -164,8 +164,7 @@ fn recount_units(
         if total > 0 {
             return Err(Error::machine(format!("the journals claim {total} solutions, but {reason}")));
         }
-        tally.enter_zeros(&units, &Author::new(&scalar(context).device, Kernel::Walk))?;
-        units.iter().for_each(|&unit| is_done[unit as usize] = true);
+        context.note(format!("nothing to recount: there is no solution, since {reason}"));
         return Ok(true);
     }
     let assignments = recounters(context, tally.plan, code, units.len())?;

@@ -5,6 +5,7 @@ use std::time::SystemTime;
 use queens::{Contribution, Merged};
 
 use crate::cli::units;
+use crate::cli::wording::counted;
 
 /// With more shards than this, only those under way get a line.
 const MOST_SHARD_LINES: usize = 256;
@@ -27,7 +28,9 @@ pub fn lines(merged: &Merged, now: SystemTime) -> Vec<String> {
             lines.push(format!("shard {}: {} of {size} units{}", shard.name, shard.units, state(shard, now)));
         }
     }
-    let device = |it: &Contribution| format!("device {}: {} units{}", it.name, it.units, state(it, now));
+    let device = |it: &Contribution| {
+        format!("device {}: {}{}", it.name, counted(it.units as usize, "unit"), state(it, now))
+    };
     lines.extend(merged.by_device.iter().map(device));
     lines
 }

@@ -16,7 +16,10 @@ pub fn text(
     count: &Count,
     distinct: Option<&Distinct>,
     journals: &[PathBuf],
+    has_recounted: bool,
 ) -> Outcome<String> {
+    const UNRECORDED: &str =
+        "\n\nSome of these recounts were made as this report was written, and are in no journal.";
     let (size, rule, version) = (merged.board.size(), merged.board.rule(), env!("CARGO_PKG_VERSION"));
     let marks = if merged.board.is_empty() { "" } else { ", with the regions and marks given below" };
     let classes = distinct.map(|it| format!(" Up to rotation and reflection they are **{}**.", it.count));
@@ -34,7 +37,7 @@ pub fn text(
         "## The devices".to_owned(),
         devices(merged),
         "## Verification".to_owned(),
-        verification(merged),
+        verification(merged) + if has_recounted && merged.units_verified > 0 { UNRECORDED } else { "" },
         "## Other checks".to_owned(),
         checks(merged, count, distinct),
         "## The journals".to_owned(),
@@ -68,20 +71,21 @@ fn verification(merged: &Merged) -> String {
     let verifier = |it: &Contribution| format!("| {} | {} | {} |", cell(&it.name), it.units, dates(it));
     let sample = |it: &Contribution| {
         let caught = match it.units_verified {
-            0 => "nothing".to_owned(),
-            verified if verified == it.units => "any wrong unit".to_owned(),
-            _ => format!("{}% of wrong units", units::rounded(100.0 * it.detectable_share())),
+            0 => "(no sample)".to_owned(),
+            verified if verified == it.units => "any unit".to_owned(),
+            _ => format!("{}% of its units", units::rounded(100.0 * it.detectable_share())),
         };
         format!("| {} | {} of {} | {caught} |", cell(&it.name), it.units_verified, it.units)
     };
     let verifiers: Vec<String> = merged.by_verifier.iter().map(verifier).collect();
     let samples: Vec<String> = merged.by_device.iter().map(sample).collect();
     format!(
-        "Of the {all} units, {verified} were recounted by other code, and every one agreed.\n\n\
+        "Of the {all} units, other code has recounted {verified}, and none disagreed.\n\n\
          | recounted by | units | first and last record |\n| --- | --: | --- |\n{}\n\n\
-         A random sample finds a device that is often wrong. The last column gives the share of wrong units that \
-         19 such samples in 20 would show.\n\n\
-         | counted by | verified | that would catch |\n| --- | --: | --- |\n{}",
+         A random sample finds a device that is often wrong. The last column tells how often it would have to be \
+         wrong for 19 such samples in 20 to show it. That holds only for the units that a sample was drawn from: \
+         those that were finished at the time, in the shards that were verified.\n\n\
+         | counted by | verified | would show if it were wrong in |\n| --- | --: | --- |\n{}",
         verifiers.join("\n"),
         samples.join("\n")
     )

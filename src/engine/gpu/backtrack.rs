@@ -1,6 +1,6 @@
 //! Packs prefixes for `shaders/backtrack.wgsl`.
 
-use super::batch::{Batch, Packer, Room};
+use super::batch::{Batch, BatchLimit, Packer};
 use crate::board::MAX_SIZE;
 use crate::engine::Feed;
 use crate::error::Work;
@@ -36,7 +36,7 @@ impl Packer for PrefixPacker<'_> {
         lookup(&self.prefixes.tree)
     }
 
-    fn fill(&mut self, batch: &mut Batch, room: Room, feed: &mut dyn Feed) -> Work<()> {
+    fn fill(&mut self, batch: &mut Batch, room: BatchLimit, feed: &mut dyn Feed) -> Work<()> {
         let stop = feed.stop().clone();
         while !room.is_filled_by(batch) {
             stop.check()?;

@@ -55,12 +55,12 @@ impl Batch {
 
 /// When a batch is full. It may pass these by its last item.
 #[derive(Clone, Copy)]
-pub struct Room {
+pub struct BatchLimit {
     pub tickets: u32,
     pub bytes: u64,
 }
 
-impl Room {
+impl BatchLimit {
     pub fn is_filled_by(self, batch: &Batch) -> bool {
         batch.tickets >= self.tickets || batch.bytes() >= self.bytes
     }
@@ -72,5 +72,5 @@ pub trait Packer {
     fn lookup(&self) -> Vec<u32>;
 
     /// Fills an empty batch, going on from where the last one ended. It stays without shares when no work is left.
-    fn fill(&mut self, batch: &mut Batch, room: Room, feed: &mut dyn Feed) -> Work<()>;
+    fn fill(&mut self, batch: &mut Batch, room: BatchLimit, feed: &mut dyn Feed) -> Work<()>;
 }

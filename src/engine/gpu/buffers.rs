@@ -37,7 +37,7 @@ pub const SETTING_BYTES: u32 = 256;
 
 /// Where dispatches leave `count` records for the host. These must be the last of the buffer's contents.
 #[derive(Clone, Copy)]
-pub struct Records {
+pub struct Readback {
     pub binding: usize,
     pub offset: u64,
     pub count: usize,
@@ -111,8 +111,8 @@ impl<'a> Buffers<'a> {
     }
 
     /// Clears the records, runs the dispatches one after another, and reads what they have added to the records.
-    pub fn run<T: Pod>(&mut self, dispatches: &[Dispatch], records: Records) -> Result<Vec<T>> {
-        let Records { binding, offset, count } = records;
+    pub fn run<T: Pod>(&mut self, dispatches: &[Dispatch], records: Readback) -> Result<Vec<T>> {
+        let Readback { binding, offset, count } = records;
         let (serial, bytes) = (next_serial(), (count * size_of::<T>()) as u64);
         self.reserve_readable(bytes + SEAL_BYTES);
         let mut commands = self.handle.device.create_command_encoder(&Default::default());

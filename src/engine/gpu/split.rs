@@ -1,6 +1,6 @@
 //! Packs row sets for `shaders/split.wgsl`.
 
-use super::batch::{Batch, Packer, Room};
+use super::batch::{Batch, BatchLimit, Packer};
 use crate::engine::Feed;
 use crate::error::Work;
 use crate::plan::Plan;
@@ -80,7 +80,7 @@ impl<'a> RowSetPacker<'a> {
     }
 
     /// Adds as many of the term's choices from `first` on as there is room for, and says how many.
-    fn add(&self, batch: &mut Batch, room: Room, term: &Term, first: usize) -> usize {
+    fn add(&self, batch: &mut Batch, room: BatchLimit, term: &Term, first: usize) -> usize {
         let weights = term.weights.narrowed(first, usize::MAX);
         let width = weights.evens.len();
         let tickets: u32 = term.colours.iter().map(|colour| tickets_per_choice(colour, self.digits)).sum();
@@ -113,7 +113,7 @@ impl Packer for RowSetPacker<'_> {
         halves.even_ranks.iter().copied().chain(halves.choices.iter().flatten().map(choice_word)).collect()
     }
 
-    fn fill(&mut self, batch: &mut Batch, room: Room, feed: &mut dyn Feed) -> Work<()> {
+    fn fill(&mut self, batch: &mut Batch, room: BatchLimit, feed: &mut dyn Feed) -> Work<()> {
         let pairs = |batch: &Batch| batch.inputs[SEARCHES].len() / SEARCH_WORDS / 2;
         let is_full = |batch: &Batch| room.is_filled_by(batch) || pairs(batch) == MOST_PAIRS;
         while !is_full(batch) {

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use bytemuck::{Pod, Zeroable};
 
 use super::backtrack::PrefixPacker;
-use super::batch::{Batch, Packer, Room};
-use super::buffers::{Buffers, Contents, Dispatch, Records, lost};
+use super::batch::{Batch, BatchLimit, Packer};
+use super::buffers::{Buffers, Contents, Dispatch, Readback, lost};
 use super::handle::{Handle, Program};
 use super::split::{self, RowSetPacker};
 use super::tuning::Tuning;
@@ -81,7 +81,7 @@ pub struct LaneWorker<'a> {
     /// The board's.
     size: u32,
     lanes: u32,
-    room: Room,
+    room: BatchLimit,
     /// What each dispatch may spend.
     grants: u32,
 }
@@ -105,7 +105,7 @@ impl<'a> LaneWorker<'a> {
             rounds: tuning.rounds.clone(),
             size: 0,
             lanes,
-            room: Room { tickets: 4 * lanes, bytes },
+            room: BatchLimit { tickets: 4 * lanes, bytes },
             grants: tuning.first_grants,
         }
     }
@@ -165,7 +165,7 @@ impl<'a> LaneWorker<'a> {
         }
         let totals: Vec<Total> = self.buffers.run(
             &[Dispatch { entry_point: SUM, groups: batch.sum_groups, setting: None }],
-            Records { binding: TOTALS, offset: 0, count: batch.shares.len() },
+            Readback { binding: TOTALS, offset: 0, count: batch.shares.len() },
         )?;
         if tickets != u64::from(batch.tickets)
             || batch.shares.iter().zip(&totals).any(|(share, total)| share.entries != total.entries)
@@ -207,7 +207,7 @@ impl<'a> LaneWorker<'a> {
         self.buffers.set(CONTROL, GRANTS_OFFSET, &[self.grants, most_rounds, STAMPS_PER_LANE]);
         let activities: Vec<Activity> = self.buffers.run(
             &[Dispatch { entry_point: SEARCH, groups: [groups, 1], setting: None }],
-            Records { binding: CONTROL, offset: ACTIVITIES_OFFSET, count: groups as usize },
+            Readback { binding: CONTROL, offset: ACTIVITIES_OFFSET, count: groups as usize },
         )?;
         if activities.iter().any(|it| it.stamps != STAMPS_PER_LANE * self.variant.workgroup) {
             return Err(lost("a lane has no stamp"));

@@ -7,7 +7,7 @@ use crate::plan::forecast::{Dice, level_sizes};
 const LANDMARKS: usize = 1024;
 
 /// Where a plan's placements lie.
-pub struct Census {
+pub struct PlacementForecast {
     /// Those of one colour that either kernel will count, within a few percent.
     pub placements: f64,
     /// Rising items, with as many placements between each two.
@@ -49,7 +49,7 @@ impl RowSets {
     }
 
     /// Follows random paths, for some hundredths of a second.
-    pub fn census(&self) -> &Census {
+    pub fn census(&self) -> &PlacementForecast {
         const MOST_DRAWS: usize = 8192;
         const PROBES: usize = 8;
         self.census.get_or_init(|| {
@@ -70,7 +70,7 @@ impl RowSets {
                 sums.get(sums.partition_point(|&(sum, _)| sum < before)).map_or(0, |&(_, item)| item)
             };
             let placements = sum * self.len() as f64 / (draws * PROBES) as f64;
-            Census { placements, landmarks: (0..LANDMARKS).map(landmark).collect() }
+            PlacementForecast { placements, landmarks: (0..LANDMARKS).map(landmark).collect() }
         })
     }
 

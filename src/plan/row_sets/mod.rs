@@ -30,8 +30,8 @@ use crate::bits;
 use crate::board::Geometry;
 use crate::error::{Error, Result, Work};
 use crate::stop::Stop;
-use forecast::Census;
-use room::Room;
+use forecast::PlacementForecast;
+use room::RowDemands;
 
 /// How row sets and choices are gathered into items.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,10 +84,10 @@ pub struct RowSets {
     pub halves: Halves,
     pub grouping: Grouping,
     open: RowMasks,
-    room: Room,
+    room: RowDemands,
     symmetry: Symmetry,
     runs: Vec<Run>,
-    census: OnceLock<Census>,
+    census: OnceLock<PlacementForecast>,
 }
 
 impl RowSets {
@@ -120,7 +120,7 @@ impl RowSets {
             halves,
             grouping,
             open: grid.open,
-            room: Room::new(grid),
+            room: RowDemands::new(grid),
             symmetry,
             runs,
             census: OnceLock::new(),

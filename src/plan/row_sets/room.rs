@@ -8,7 +8,7 @@ use crate::plan::Grid;
 ///
 /// Measured from the centre, a queen at (x, y) is on the diagonals x + y and x − y, and the squares of those add
 /// up to 2x² + 2y². Many queens need outer diagonals, and so need outer rows and columns.
-pub struct Room {
+pub struct RowDemands {
     size: usize,
     /// The rows in which the colour has no open square.
     closed: [RowSet; 2],
@@ -16,7 +16,7 @@ pub struct Room {
     least_spread: [Vec<usize>; 2],
 }
 
-impl Room {
+impl RowDemands {
     pub fn new(grid: &Grid) -> Self {
         const EVEN_COLUMNS: u32 = 0x5555_5555;
         let size = grid.size;

@@ -25,10 +25,10 @@ impl From<&Row> for RowRecord {
     }
 }
 
-/// The shader's `Tally`.
+/// The shader's `TallyPlace`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Tally {
+pub struct TallyPlace {
     pub start: u32,
     pub first_set: u32,
     pub sets: u32,
@@ -46,11 +46,11 @@ pub struct Job {
     /// Each has at least two rows.
     pub ends: Vec<End>,
     /// That of slot 0. The others follow it.
-    pub tally: Tally,
+    pub tally: TallyPlace,
 }
 
 impl Job {
-    pub fn new(fan: Fan, even_columns: usize, tally: Tally) -> Self {
+    pub fn new(fan: Fan, even_columns: usize, tally: TallyPlace) -> Self {
         let records = |rows: &[Row]| rows.iter().map(RowRecord::from).collect();
         let mut job = Self {
             odd_columns: fan.first_rows.iter().fold(0, |columns, row| columns | row.open),

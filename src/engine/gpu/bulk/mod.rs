@@ -16,7 +16,7 @@ use crate::engine::{Feed, add_weighted};
 use crate::error::Work;
 use crate::plan::row_sets::{RowSets, Tile};
 use crate::plan::{Dealt, Plan};
-use job::{COLUMNS, Job, Tally};
+use job::{COLUMNS, Job, TallyPlace};
 use script::Action;
 use worker::{BulkWorker, TileBatch, TileRecord};
 
@@ -197,7 +197,7 @@ impl<'a> TilePacker<'a> {
         batch.tally_words += 2 * length;
         batch.jobs.extend(fans.into_iter().map(|fan| {
             let (start, flip) = if fan.is_white { (starts[0], 0) } else { (starts[1], bits::first(columns)) };
-            Job::new(fan, columns, Tally { start, first_set, sets, flip })
+            Job::new(fan, columns, TallyPlace { start, first_set, sets, flip })
         }));
         let (weighted, doubled) = (weights.evens.len() as u32, weights.doubled_with(0) as u32);
         batch.tiles.push(TileRecord { starts, length, sets, weighted, doubled, unused: [0; 2] });

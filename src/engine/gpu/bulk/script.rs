@@ -5,7 +5,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::job::{COLUMNS, Job, RowRecord, Tally};
+use super::job::{COLUMNS, Job, RowRecord, TallyPlace};
 use crate::bits;
 use crate::plan::row_sets::End;
 
@@ -67,7 +67,7 @@ struct Branch<'a> {
 
 /// Where a round has got to.
 #[derive(Default)]
-struct Level {
+struct LevelInHand {
     placed: usize,
     stamp: u32,
     first_page: u32,
@@ -101,7 +101,8 @@ impl Script {
             roots * PAGE,
             Step { first: first_root as u32, count: roots, ..Step::default() },
         );
-        let mut level = Level { stamp, most_pages: roots, next_end: first_end, ..Level::default() };
+        let mut level =
+            LevelInHand { stamp, most_pages: roots, next_end: first_end, ..LevelInHand::default() };
         while !branches.is_empty() {
             self.add_page_step(Action::Turn, &level, 2);
             let (last, inner) =
@@ -153,7 +154,7 @@ impl Script {
         })
     }
 
-    fn add_pairs(&mut self, branches: Vec<Branch>, level: &mut Level) {
+    fn add_pairs(&mut self, branches: Vec<Branch>, level: &mut LevelInHand) {
         for &Branch { record, job, ends } in &branches {
             self.records[record + 1] =
                 [0, 0, level.next_end as u32, (level.next_end + 3 * ends.len()) as u32];
@@ -161,7 +162,8 @@ impl Script {
                 let last_two = end.after(level.placed);
                 let [one, other] =
                     [last_two.trailing_zeros(), last_two.ilog2()].map(|row| job.later_rows[row as usize]);
-                let tally = Tally { start: job.tally.start + end.slot as u32 * job.tally.sets, ..job.tally };
+                let tally =
+                    TallyPlace { start: job.tally.start + end.slot as u32 * job.tally.sets, ..job.tally };
                 let one = RowRecord { counters: level.counters, ..one };
                 self.records[level.next_end..][..3].copy_from_slice(&[
                     bytemuck::cast(one),
@@ -178,7 +180,7 @@ impl Script {
     }
 
     /// Makes the next level, and returns its branches.
-    fn add_children<'a>(&mut self, branches: Vec<Branch<'a>>, level: &mut Level) -> Vec<Branch<'a>> {
+    fn add_children<'a>(&mut self, branches: Vec<Branch<'a>>, level: &mut LevelInHand) -> Vec<Branch<'a>> {
         let Some(width) = free_columns(&branches, level) else { return Vec::new() };
         let (first_bucket, mut children, mut most_children) = (level.counters, Vec::new(), 0);
         for Branch { record, job, ends } in branches {
@@ -201,11 +203,11 @@ impl Script {
         );
         self.add_page_step(Action::Scatter, level, width);
         let most_pages = self.pages.min(count + level.most_pages * width * most_children);
-        *level = Level { placed: level.placed + 1, stamp, first_page, most_pages, ..*level };
+        *level = LevelInHand { placed: level.placed + 1, stamp, first_page, most_pages, ..*level };
         children
     }
 
-    fn add_page_step(&mut self, action: Action, level: &Level, width: u32) {
+    fn add_page_step(&mut self, action: Action, level: &LevelInHand, width: u32) {
         let step = Step { level_stamp: level.stamp, first_page: level.first_page, width, ..Step::default() };
         self.add_step(action, level.most_pages * width, step);
     }
@@ -220,7 +222,7 @@ impl Script {
 }
 
 /// The most that any page of these branches has.
-fn free_columns(branches: &[Branch], level: &Level) -> Option<u32> {
+fn free_columns(branches: &[Branch], level: &LevelInHand) -> Option<u32> {
     branches.iter().map(|branch| (branch.job.even_columns - level.placed) as u32).max()
 }
 

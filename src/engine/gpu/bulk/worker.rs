@@ -10,7 +10,7 @@ use super::script::{Action, PAGE, Script, Step, WORKGROUP};
 use super::{COUNTERS, Capacity, LOOKUP, NODES, PLANES, SCRIPT, STAMPS, STEPS, TALLIES, TOTALS};
 use crate::engine::Effort;
 use crate::engine::gpu::batch::HeadStart;
-use crate::engine::gpu::buffers::{Buffers, Contents, Dispatch, Records, SETTING_BYTES, lost};
+use crate::engine::gpu::buffers::{Buffers, Contents, Dispatch, Readback, SETTING_BYTES, lost};
 use crate::engine::gpu::handle::{Handle, Program};
 use crate::engine::gpu::worker::{DISPATCH_TIME, Total, from_limbs, rescaled};
 use crate::error::{Result, Work};
@@ -196,7 +196,7 @@ impl<'a> BulkWorker<'a> {
             (SCRIPT, Contents::Words(records.as_flattened())),
         ])?;
         self.buffers.reserve(binding, (count * size_of::<T>()) as u64);
-        self.buffers.run(&dispatches, Records { binding, offset: 0, count })
+        self.buffers.run(&dispatches, Readback { binding, offset: 0, count })
     }
 }
 

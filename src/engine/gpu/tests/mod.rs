@@ -11,7 +11,7 @@ mod source;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use super::batch::{Batch, Room};
+use super::batch::{Batch, BatchLimit};
 use super::tuning::Tuning;
 use super::{Adapter, Gpu, Wanted, adapters, worker};
 use crate::engine::cpu::Cpu;
@@ -140,7 +140,7 @@ fn host_alone() {
             (worker::packer(&plan, &Tuning::hardware()), Batch::default(), Instant::now());
         let pack_all = |feed: &mut dyn crate::engine::Feed| loop {
             batch.clear();
-            packer.fill(&mut batch, Room { tickets: 1 << 20, bytes: 1 << 28 }, feed)?;
+            packer.fill(&mut batch, BatchLimit { tickets: 1 << 20, bytes: 1 << 28 }, feed)?;
             if batch.shares.is_empty() {
                 return Ok(());
             }

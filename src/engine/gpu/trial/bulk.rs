@@ -7,7 +7,7 @@ use crate::bits;
 use crate::board::MAX_SIZE;
 use crate::engine::Alone;
 use crate::engine::gpu::batch::HeadStart;
-use crate::engine::gpu::bulk::job::{COLUMNS, Job, Tally};
+use crate::engine::gpu::bulk::job::{COLUMNS, Job, TallyPlace};
 use crate::engine::gpu::bulk::worker::{BulkWorker, TileBatch, TileRecord};
 use crate::engine::gpu::bulk::{Capacity, script};
 use crate::engine::gpu::handle::{Handle, Program};
@@ -48,7 +48,7 @@ pub fn run(handle: &Handle, program: &Program, seed: u64) -> Work<()> {
             batch.jobs.push_back(Job::new(
                 fan,
                 COLUMNS,
-                Tally { start: *start, first_set: lookup.len() as u32, sets, flip },
+                TallyPlace { start: *start, first_set: lookup.len() as u32, sets, flip },
             ));
             // A lane that reads past the list finds a set that has placements.
             let fullest = own_sets.iter().zip(&found).max_by_key(|&(_, found)| found).map(|(set, _)| set);
