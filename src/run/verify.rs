@@ -9,12 +9,12 @@ use super::context::Context;
 use super::contribution::detectable_share;
 use super::devices::LazyEngine;
 use super::journal::{self, Gathered, Header, Journal, Purpose};
-use super::ledger::{Author, Code, EngineKind};
+use super::ledger::{Code, EngineKind};
 use super::tally::{Stage, Tally};
 use crate::board::Board;
 use crate::engine::scalar::Scalar;
 use crate::error::{Error, Result};
-use crate::plan::{Kernel, Plan};
+use crate::plan::Plan;
 
 /// What [`Counter::verify`](super::Counter::verify) did. Every recount agreed.
 #[derive(Clone, Debug)]

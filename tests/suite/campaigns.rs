@@ -257,7 +257,7 @@ fn the_report_has_what_one_publishes() {
         r"| \<b\>\|",
         "| 7 | 1.25 | 1970-01-02T12:00:00Z to 1970-01-02T21:30:00Z |",
         "(cpu, scalar)",
-        "| 2 of 7 | 77.6% of wrong units |",
+        "| 2 of 7 | 77.6% of its units |",
         "352 + 16 + 2 × 0 must be divisible by 8",
         "set -- j check\n",
     ];
