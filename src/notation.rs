@@ -71,6 +71,13 @@ pub fn mistake_keys(board: &Board, text: &str, cells: &[Cell]) -> Value {
     json!({ "technique": "mistake", "text": text, "place": [], "rule_out": [], "cells": numbers(board, cells) })
 }
 
+pub const SOLVED: &str = "The board is solved.";
+
+/// Stands in for a hint where no step is left.
+pub fn solved_keys() -> Value {
+    json!({ "technique": "solved", "text": SOLVED, "place": [], "rule_out": [] })
+}
+
 pub fn verdict_word(verdict: &Verdict) -> &'static str {
     match verdict {
         Verdict::None(_) => "none",

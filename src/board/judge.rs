@@ -48,6 +48,17 @@ impl Board {
         self.conflicts_among(&in_reading_order(pieces)).collect()
     }
 
+    /// The earliest of `pieces` that keeps a piece off `cell`, and how: it attacks the cell, or stands in a group
+    /// of the cell that has all its stars. A piece on `cell` itself is left out.
+    pub fn attack_on(&self, cell: Cell, pieces: &[Cell]) -> Option<(Cell, Attack)> {
+        pieces.iter().find_map(|&by| Some((by, self.attack(by, cell)?))).or_else(|| {
+            let others_in =
+                |group: Group| pieces.iter().filter(move |&&by| by != cell && group.holds(self, by));
+            let full = self.groups_at(cell).find(|&group| others_in(group).count() >= self.stars)?;
+            Some((*others_in(full).next()?, full.family.attack()))
+        })
+    }
+
     /// What keeps `pieces` from being a solution, or `None` if they are one. They include the given ones.
     pub fn flaw(&self, pieces: &[Cell]) -> Option<Flaw> {
         let pieces = in_reading_order(pieces);

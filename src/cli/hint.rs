@@ -6,7 +6,7 @@ use clap::Args;
 use queens::picture::Picture;
 use queens::solve::{self, Help, Hint, Hints};
 use queens::{Board, Cell};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::check::Finding;
 use super::console::{Console, plain};
@@ -15,7 +15,7 @@ use super::picture::PicturePath;
 use super::problem::{Problem, ProblemArgs, TimeLimit};
 use super::status::{Outcome, Status};
 use super::{signals, wording};
-use crate::notation::{failure_keys, hint_keys, mistake_keys};
+use crate::notation::{SOLVED, failure_keys, hint_keys, mistake_keys, solved_keys};
 
 const EXAMPLES: &str = "\
 The board's queens and blocked cells, with --queen and --block, are your marks so far.
@@ -87,10 +87,9 @@ impl Tutor<'_> {
             self.step(told, &hint)?;
         }
         if told == 0 {
-            let (text, pieces) = ("The board is solved.", &self.problem.pieces);
+            let pieces = &self.problem.pieces;
             self.save(|| Picture::board(self.board, pieces, &[]))?;
-            let keys = json!({ "technique": "solved", "text": text, "place": [], "rule_out": [] });
-            self.say(keys, text, self.ink.draw(self.board, pieces, &[]))?;
+            self.say(solved_keys(), SOLVED, self.ink.draw(self.board, pieces, &[]))?;
         }
         Ok(Status::Done)
     }

@@ -3,6 +3,8 @@
 //! Each level is counted by a depth-first walk of its own, so memory stays small and the early levels
 //! are exact even where the later ones are out of reach.
 
+use std::ops::Range;
+
 use super::plain::{self, Plain, Position};
 use super::{Order, Stopped};
 use crate::board::{Board, Cell, Group};
@@ -35,9 +37,8 @@ pub fn levels(board: &Board, keep: usize, stop: &Stop) -> Vec<Level> {
     let groups = plain.fixed_groups();
     let mut levels: Vec<Level> = Vec::new();
     for depth in 0..board.pieces().saturating_sub(board.given().len()) {
-        let level = Level { group: groups.get(depth).copied(), alive: 0, complete: true, first: Vec::new() };
-        let mut census =
-            Census { plain: &plain, stop, keep, pieces: board.given().to_vec(), nodes: 0, level };
+        let mut census = Census::new(&plain, 0..keep as u64, u64::MAX, stop);
+        census.level.group = groups.get(depth).copied();
         if !levels.last().is_some_and(|last| last.complete && last.alive == 0) {
             census.level.complete = census.walk(plain.start(), depth).is_ok();
         }
@@ -46,16 +47,40 @@ pub fn levels(board: &Board, keep: usize, stop: &Stop) -> Vec<Level> {
     levels
 }
 
+/// The partial boards of one of the [`levels`], which count from 0: those at the places `wanted`, in the
+/// sequence that [`Level::first`] begins. It ends as soon as it has them.
+pub fn level_boards(
+    board: &Board,
+    level: usize,
+    wanted: Range<u64>,
+    stop: &Stop,
+) -> Result<Vec<Vec<Cell>>, Stopped> {
+    let plain = Plain::new(board, Order::Region);
+    let mut census = Census::new(&plain, wanted.clone(), wanted.end, stop);
+    if level < board.pieces().saturating_sub(board.given().len()) {
+        census.walk(plain.start(), level)?;
+    }
+    Ok(census.level.first)
+}
+
 struct Census<'a> {
     plain: &'a Plain,
     stop: &'a Stop,
-    keep: usize,
+    /// The places of the boards to keep.
+    kept: Range<u64>,
+    /// The count at which it may end.
+    enough: u64,
     pieces: Vec<Cell>,
     nodes: u64,
     level: Level,
 }
 
-impl Census<'_> {
+impl<'a> Census<'a> {
+    fn new(plain: &'a Plain, kept: Range<u64>, enough: u64, stop: &'a Stop) -> Self {
+        let level = Level { group: None, alive: 0, complete: true, first: Vec::new() };
+        Self { plain, stop, kept, enough, pieces: plain.board.given().to_vec(), nodes: 0, level }
+    }
+
     /// Counts the boards that have `depth + 1` more pieces than `position`.
     fn walk(&mut self, position: Position, depth: usize) -> Result<(), Stopped> {
         self.nodes += 1;
@@ -65,12 +90,16 @@ impl Census<'_> {
         let choice = self.plain.choice(&position);
         let open = choice.open;
         if depth == 0 {
+            let places = (self.level.alive..self.kept.end).zip(cells_of(&open));
+            let shown = places.filter(|(place, _)| self.kept.contains(place)).map(|(_, cell)| cell);
             self.level.alive += cell_count(&open) as u64;
-            let shown = cells_of(&open).take(self.keep - self.level.first.len());
             self.level.first.extend(shown.map(|cell| plain::sorted(&[&self.pieces[..], &[cell]].concat())));
             return Ok(());
         }
         for cell in cells_of(&open) {
+            if self.level.alive >= self.enough {
+                break;
+            }
             self.pieces.push(cell);
             self.walk(self.plain.after(position, &choice, cell), depth - 1)?;
             self.pieces.pop();

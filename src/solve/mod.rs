@@ -32,7 +32,7 @@ pub use crate::board::Group;
 pub use crate::logic::{Grade, Technique};
 pub use grade::grade;
 pub use hint::{Help, Hint, Hints, hints};
-pub use levels::{Level, levels};
+pub use levels::{Level, level_boards, levels};
 pub use nearest::{Nearest, nearest};
 pub use order::Order;
 pub use solutions::{Solutions, Stopped, Verdict, solutions, verdict};

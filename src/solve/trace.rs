@@ -157,7 +157,7 @@ impl Trace {
         let board = &self.plain.board;
         if board.is_blocked(cell) {
             self.events.push_back(Step::Blocked(cell));
-        } else if let Some((by, attack)) = attacker(board, &self.pieces, cell) {
+        } else if let Some((by, attack)) = board.attack_on(cell, &self.pieces) {
             self.events.push_back(Step::Attacked { cell, by, attack });
         } else {
             let position = self.plain.after(frame.position, &frame.choice, cell);
@@ -166,12 +166,4 @@ impl Trace {
             self.enter(position);
         }
     }
-}
-
-/// The earliest of `pieces` that keeps another off `cell`, and how.
-fn attacker(board: &Board, pieces: &[Cell], cell: Cell) -> Option<(Cell, Attack)> {
-    pieces.iter().find_map(|&by| Some((by, board.attack(by, cell)?))).or_else(|| {
-        let full = board.groups_at(cell).find(|group| group.tally(board, pieces) == board.stars())?;
-        Some((*pieces.iter().find(|&&by| full.holds(board, by))?, full.family.attack()))
-    })
 }

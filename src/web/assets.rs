@@ -10,10 +10,12 @@ macro_rules! embedded {
 
 /// All but `types.js`, which only the type checker reads.
 const FILES: &[(&str, &str)] = embedded! {
-    "address.js" "aim.js" "algebra.js" "api.js" "board.css" "cells.js" "controls.js" "count.js" "dom.js"
-    "edits.js" "gestures.js" "grid.js" "heat.js" "icon.svg" "index.html" "levels.js" "lines.js"
-    "looks.js" "main.js" "notice.js" "opening.js" "page.css" "panels.css" "player.js" "saving.js"
-    "solve.js" "store.js" "story.js" "tabs.js" "task.js" "tools.js" "tree.js" "verdict.js" "words.js"
+    "address.js" "aim.js" "algebra.js" "api.js" "board.css" "cells.js" "collection.js" "connection.js"
+    "count.js" "dom.js" "edits.js" "gestures.js" "grid.js" "heat.js" "hint.js" "history.js" "icon.svg"
+    "index.html" "layout.css" "levels.js" "lines.js" "link.js" "looks.js" "main.js" "making.js" "notice.js"
+    "opening.js" "page.css" "panels.css" "player.js" "repair.js" "rules.js" "saving.js" "score.js"
+    "session.js" "setup.js" "solve.js" "store.js" "story.js" "survey.js" "tabs.js" "task.js" "toolbar.js"
+    "tools.js" "tree.js" "verdict.js" "words.js"
 };
 
 pub fn routes() -> Router {

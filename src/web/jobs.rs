@@ -75,7 +75,9 @@ impl Jobs {
         work: impl FnOnce(&Stop) -> Answer<T> + Send + 'static,
     ) -> Answer<T> {
         let (_leash, job) = self.start(seconds, work).await?;
-        job.await.map_err(|error| Refusal::machine(format!("the job failed: {error}")))?
+        self.unless_shut_down(
+            job.await.map_err(|error| Refusal::machine(format!("the job failed: {error}")))?,
+        )
     }
 
     /// Does `work`, and answers with a line for each thing that it tells, then one for its result.
@@ -85,11 +87,12 @@ impl Jobs {
         work: impl FnOnce(&Stop, &dyn Fn(Value)) -> Answer<Value> + Send + 'static,
     ) -> Answer<Response> {
         let (sender, receiver) = mpsc::unbounded_channel();
+        let jobs = self.clone();
         let job = move |stop: &Stop| {
             // Sending fails once the client has gone, and then the leash stops the work.
             let tell = |line: Value| drop(sender.send(line));
             let failure = |refusal: Refusal| json!({ "event": "error", "error": refusal.message });
-            tell(work(stop, &tell).unwrap_or_else(failure));
+            tell(jobs.unless_shut_down(work(stop, &tell)).unwrap_or_else(failure));
         };
         let (leash, _) = self.start(seconds, job).await?;
         let lines = UnboundedReceiverStream::new(receiver).map(move |line| {
@@ -97,6 +100,14 @@ impl Jobs {
             Ok::<_, Infallible>(format!("{line}\n"))
         });
         Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)).into_response())
+    }
+
+    /// Work that the server's end cut short must not pass for work that ran out of time.
+    fn unless_shut_down<T>(&self, result: Answer<T>) -> Answer<T> {
+        if self.shutdown.is_requested() {
+            return Err(Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "the server was stopped"));
+        }
+        result
     }
 
     async fn start<T: Send + 'static>(

@@ -1,5 +1,6 @@
 //! A board as the page holds it. While it is being edited, it need not be a valid one.
 
+use queens::picture::region_colours;
 use queens::{Board, Cell};
 use serde::{Deserialize, Serialize};
 
@@ -15,12 +16,17 @@ const MAX_TEXT_BYTES: usize = 1000;
 pub struct PageBoard {
     size: usize,
     rule: String,
+    #[serde(default = "one")]
+    stars: usize,
     /// Each cell's region from 1, or 0 where none is painted yet. Empty without regions.
     #[serde(default)]
     regions: Vec<usize>,
     /// A region that has no label here goes by its number.
     #[serde(default)]
     labels: Vec<String>,
+    /// Each region's red, green and blue. Empty unless the board has colours of its own.
+    #[serde(default)]
+    colours: Vec<[u8; 3]>,
     #[serde(default)]
     given: Vec<usize>,
     #[serde(default)]
@@ -29,14 +35,21 @@ pub struct PageBoard {
     title: String,
 }
 
+fn one() -> usize {
+    1
+}
+
 impl PageBoard {
     pub fn of(board: &Board) -> Answer<Self> {
         let blocked = board.cells().filter(|&cell| board.is_blocked(cell));
+        let has_colours = (0..board.labels().len()).any(|region| board.colour(region).is_some());
         let edited = Self {
             size: board.size(),
             rule: board.rule().name().to_owned(),
+            stars: board.stars(),
             regions: board.cells().filter_map(|cell| Some(board.region(cell)? + 1)).collect(),
             labels: board.labels().to_vec(),
+            colours: if has_colours { region_colours(board) } else { Vec::new() },
             given: numbers(board, board.given()),
             blocked: blocked.map(|cell| number(board, cell)).collect(),
             title: board.title().unwrap_or_default().to_owned(),
@@ -55,7 +68,7 @@ impl PageBoard {
         Ok(board)
     }
 
-    /// As much as tells who attacks whom: the size, the rule, and the regions if they are finished.
+    /// As much as tells who attacks whom: the size, the rule, the stars, and the regions if they are finished.
     pub fn ground(&self) -> Answer<Board> {
         let bare = self.bare()?;
         Ok(self.painted(bare.clone()).unwrap_or(bare))
@@ -66,7 +79,8 @@ impl PageBoard {
     }
 
     fn bare(&self) -> Answer<Board> {
-        let board = Board::new(self.size, self.rule.parse()?)?;
+        let mut board = Board::new(self.size, self.rule.parse()?)?;
+        board.set_stars(self.stars)?;
         self.check_shape().map(|()| board)
     }
 
@@ -93,7 +107,12 @@ impl PageBoard {
         let label = |&region: &usize| self.labels.get(region - 1).cloned().unwrap_or(region.to_string());
         let grid: Vec<Vec<String>> =
             self.regions.chunks(self.size).map(|row| row.iter().map(label).collect()).collect();
-        Ok(Board::with_regions(&grid, bare.rule())?)
+        let mut board = Board::with_regions(&grid, bare.rule())?;
+        board.set_stars(self.stars)?;
+        for (region, &colour) in (1..=self.size).zip(&self.colours) {
+            board.set_colour(&label(&region), colour);
+        }
+        Ok(board)
     }
 }
 

@@ -1,4 +1,4 @@
-//! What the rules say of a board that is being edited. These are quick, so they take no job's place.
+//! What the rules say of a board that is being edited or played. These are quick, so they take no job's place.
 
 use axum::Json;
 use queens::export::Qubo;
@@ -6,7 +6,7 @@ use queens::{Board, Cell};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::notation::{number, numbers};
+use crate::notation::{joined, number, numbers};
 use crate::web::body::Asked;
 use crate::web::page_board::{self, PageBoard};
 use crate::web::refusal::Answer;
@@ -18,23 +18,32 @@ const LARGEST_WITH_QUBO: usize = 12;
 #[serde(deny_unknown_fields)]
 pub struct SurveyRequest {
     board: PageBoard,
+    /// The player's, which are no part of the board.
+    #[serde(default)]
+    pieces: Vec<usize>,
 }
 
-pub async fn survey(Asked(SurveyRequest { board: edited }): Asked<SurveyRequest>) -> Answer {
-    let ground = edited.ground()?;
-    let given = edited.given(&ground)?;
-    let attacked: Value = ground.cells().filter_map(|cell| first_attack(&ground, &given, cell)).collect();
-    let at_fault: Vec<Cell> =
-        given.iter().copied().filter(|&cell| first_attack(&ground, &given, cell).is_some()).collect();
-    let board = edited.board();
+pub async fn survey(Asked(asked): Asked<SurveyRequest>) -> Answer {
+    let (ground, board) = (asked.board.ground()?, asked.board.board());
+    let given = asked.board.given(&ground)?;
+    let all = page_board::cells(&ground, &[numbers(&ground, &given), asked.pieces].concat())?;
+    let is_solved =
+        board.as_ref().is_ok_and(|board| all.len() == board.pieces() && board.flaw(&all).is_none());
     let small = board.as_ref().ok().filter(|board| board.size() <= LARGEST_WITH_QUBO);
-    Ok(Json(json!({
-        "piece": ground.rule().piece(),
-        "problem": board.as_ref().err().map(|refusal| &refusal.message),
-        "attacked": attacked,
-        "at_fault": numbers(&ground, &at_fault),
-        "qubo": small.map(|board| Qubo::new(board).expression()),
-    })))
+    Ok(Json(joined([
+        json!({ "piece": ground.piece(), "problem": board.as_ref().err().map(|refusal| &refusal.message) }),
+        threats(&ground, &given),
+        json!({
+            "qubo": small.map(|board| Qubo::new(board).expression()),
+            "play": joined([threats(&ground, &all), json!({ "solved": is_solved })]),
+        }),
+    ])))
+}
+
+fn threats(board: &Board, pieces: &[Cell]) -> Value {
+    let is_at_fault = |&cell: &Cell| board.attack_on(cell, pieces).is_some();
+    let at_fault: Vec<Cell> = pieces.iter().copied().filter(is_at_fault).collect();
+    json!({ "attacked": attacked(board, pieces), "at_fault": numbers(board, &at_fault) })
 }
 
 #[derive(Deserialize)]
@@ -47,11 +56,13 @@ pub struct AttacksRequest {
 pub async fn attacks(Asked(asked): Asked<AttacksRequest>) -> Answer {
     let ground = asked.board.ground()?;
     let piece = [page_board::cell(&ground, asked.cell)?];
-    let attacked: Value = ground.cells().filter_map(|cell| first_attack(&ground, &piece, cell)).collect();
-    Ok(Json(json!({ "attacked": attacked })))
+    Ok(Json(json!({ "attacked": attacked(&ground, &piece) })))
 }
 
-fn first_attack(board: &Board, pieces: &[Cell], cell: Cell) -> Option<Value> {
-    let (by, attack) = pieces.iter().find_map(|&by| Some((by, board.attack(by, cell)?)))?;
-    Some(json!({ "cell": number(board, cell), "by": number(board, by), "attack": attack.name() }))
+fn attacked(board: &Board, pieces: &[Cell]) -> Value {
+    let keys = |cell| {
+        let (by, attack) = board.attack_on(cell, pieces)?;
+        Some(json!({ "cell": number(board, cell), "by": number(board, by), "attack": attack.name() }))
+    };
+    board.cells().filter_map(keys).collect()
 }

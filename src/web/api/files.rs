@@ -6,11 +6,11 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use queens::export::{Format, Model};
 use queens::picture::Picture;
-use queens::{Board, Entry, Rule, read_boards};
+use queens::{Board, BoardReader, Cell, Entry, Rule, TextForm, read_boards, write_boards};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::notation::{failure_keys, joined};
+use crate::notation::{failure_keys, joined, numbers};
 use crate::web::body::{self, Asked};
 use crate::web::jobs::Jobs;
 use crate::web::page_board::{self, PageBoard};
@@ -26,14 +26,15 @@ const PNG: &str = "queens.png";
 
 /// The body is the file as it is, since only the library knows its encoding.
 pub async fn read(State(jobs): State<Jobs>, request: Request) -> Answer {
-    let rule = match request.uri().query().map(|query| query.strip_prefix("rule=")) {
-        None => Rule::default(),
-        Some(Some(name)) => name.parse()?,
-        Some(None) => return Err(Refusal::input("the only parameter is the rule, as in ?rule=classic")),
+    let query = request.uri().query().map(|query| query.split_once('=').unwrap_or((query, "")));
+    let (rule, is_forced) = match query {
+        None => (Rule::default(), false),
+        Some((key @ ("rule" | "prefer"), name)) => (name.parse()?, key == "rule"),
+        Some(_) => return Err(Refusal::input("the only parameter is rule or prefer, as in ?rule=classic")),
     };
     let bytes = body::bytes(request).await?;
     jobs.run(None, move |_| {
-        let entries = read_boards(SOURCE, &bytes, rule);
+        let entries = if is_forced { read_boards(SOURCE, &bytes, rule) } else { preferring(rule, &bytes) };
         let total = entries.len();
         let boards: Value = entries.into_iter().take(MOST_BOARDS).map(entry).collect();
         Ok(Json(json!({ "boards": boards, "total": total })))
@@ -41,15 +42,36 @@ pub async fn read(State(jobs): State<Jobs>, request: Request) -> Answer {
     .await
 }
 
-fn entry(Entry { name, board, claimed, mut notes, .. }: Entry) -> Value {
-    if let (Ok(board), Some(claimed)) = (&board, claimed) {
-        let judged = board.flaw(&claimed).map_or("right".to_owned(), |flaw| format!("wrong: {flaw}"));
-        notes.push(format!("the solution that it claims is set aside; it is {judged}"));
+/// Each board under `rule` if it can be, else under its own. A screenshot is of a game in progress.
+fn preferring(rule: Rule, bytes: &[u8]) -> Vec<Entry> {
+    let read = |rule, marks_apart| {
+        let mut reader = BoardReader::default();
+        (reader.rule, reader.marks_apart) = (rule, marks_apart);
+        reader.read(SOURCE, bytes)
+    };
+    let played = read(None, true);
+    if played.iter().any(|entry| entry.is_screenshot) {
+        return played;
     }
-    match board.map_err(Refusal::from).and_then(|board| PageBoard::of(&board)) {
-        Ok(edited) => json!({ "name": name, "board": edited, "notes": notes }),
-        Err(refusal) => joined([failure_keys(&name, &refusal.message), json!({ "notes": notes })]),
+    let preferred = read(Some(rule), false);
+    if preferred.iter().all(|entry| entry.board.is_ok()) {
+        return preferred;
     }
+    let better = |(preferred, own): (Entry, Entry)| if preferred.board.is_ok() { preferred } else { own };
+    preferred.into_iter().zip(read(None, false)).map(better).collect()
+}
+
+/// A solution that the file claims comes as the player's pieces.
+fn entry(Entry { name, board, claimed, mut notes, pieces, crosses, .. }: Entry) -> Value {
+    if let (Ok(board), Some(claimed)) = (&board, &claimed) {
+        let judged = board.flaw(claimed).map_or("right".to_owned(), |flaw| format!("wrong: {flaw}"));
+        notes.push(format!("the solution that it claims is {judged}"));
+    }
+    let keys = board.map_err(Refusal::from).and_then(|board| {
+        let (pieces, crosses) = (numbers(&board, &claimed.unwrap_or(pieces)), numbers(&board, &crosses));
+        Ok(json!({ "name": name, "board": PageBoard::of(&board)?, "pieces": pieces, "crosses": crosses }))
+    });
+    joined([keys.unwrap_or_else(|refusal| failure_keys(&name, &refusal.message)), json!({ "notes": notes })])
 }
 
 /// Each format with the names of its files.
@@ -75,6 +97,9 @@ pub struct SaveRequest {
     /// What a picture shows besides the given pieces.
     #[serde(default)]
     pieces: Vec<usize>,
+    /// Whether text states those pieces too, if they are a solution.
+    #[serde(default)]
+    with_solution: bool,
 }
 
 pub async fn save(State(jobs): State<Jobs>, Asked(asked): Asked<SaveRequest>) -> Answer<Response> {
@@ -91,7 +116,7 @@ impl SaveRequest {
             Picture::board(&board, &pieces, flaw.as_ref().map_or(&[], |flaw| flaw.cells()))
         };
         let parts = match self.format.as_str() {
-            "text" => vec![board.to_text(&[]).into()],
+            "text" => vec![text(&board, if self.with_solution { &pieces } else { &[] })?.into()],
             "svg" => vec![picture().svg().into()],
             "png" => vec![picture().png()?],
             export => {
@@ -103,6 +128,15 @@ impl SaveRequest {
         let missing = || Refusal::input(format!("{} has no part {}", self.format, self.part));
         parts.into_iter().nth(self.part).ok_or_else(missing)
     }
+}
+
+/// A solution gets a grid of its own, so that its pieces do not read back as given ones.
+fn text(board: &Board, pieces: &[Cell]) -> Answer<String> {
+    let mut text = write_boards(std::slice::from_ref(board), TextForm::Text)?;
+    if pieces.len() > board.given().len() && board.flaw(pieces).is_none() {
+        text += &format!("solution:\n{}", Board::new(board.size(), board.rule())?.to_text(pieces));
+    }
+    Ok(text)
 }
 
 fn files(model: &Model) -> impl Iterator<Item = (&str, &str)> {

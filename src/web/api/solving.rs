@@ -9,6 +9,7 @@ use queens::{Board, Cell, Stop};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::BoardRequest;
 use crate::notation::{conflict_keys, numbers, verdict_word, why_none};
 use crate::web::body::Asked;
 use crate::web::jobs::Jobs;
@@ -18,14 +19,7 @@ use crate::web::refusal::Answer;
 /// The search for the nearest placement seldom knows that it is done, so it gets no longer than this.
 const LONGEST_FOR_NEAREST: Duration = Duration::from_secs(1);
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct VerdictRequest {
-    board: PageBoard,
-    seconds: Option<f64>,
-}
-
-pub async fn verdict(State(jobs): State<Jobs>, Asked(asked): Asked<VerdictRequest>) -> Answer {
+pub async fn verdict(State(jobs): State<Jobs>, Asked(asked): Asked<BoardRequest>) -> Answer {
     let board = asked.board.board()?;
     let verdict = jobs.run(asked.seconds, move |stop| Ok(solve::verdict(&board, stop))).await?;
     let reason = match &verdict {

@@ -4,10 +4,11 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use queens::solve::{self, Group, Level, Order, Step};
-use queens::{Board, Stop};
+use queens::{Board, Cell, Stop};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::BoardRequest;
 use crate::notation::{event_keys, numbers};
 use crate::web::body::Asked;
 use crate::web::jobs::Jobs;
@@ -51,29 +52,49 @@ fn step(board: &Board, event: &Step) -> Value {
     keys
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct LevelsRequest {
-    board: PageBoard,
-    seconds: Option<f64>,
-}
-
-pub async fn levels(State(jobs): State<Jobs>, Asked(asked): Asked<LevelsRequest>) -> Answer {
+pub async fn levels(State(jobs): State<Jobs>, Asked(asked): Asked<BoardRequest>) -> Answer {
     let board = asked.board.board()?;
     jobs.run(asked.seconds, move |stop| {
         let levels = solve::levels(&board, BOARDS_PER_LEVEL, stop);
-        Ok(Json(json!({ "levels": levels.iter().map(|each| level(&board, each)).collect::<Value>() })))
+        Ok(Json(json!({ "levels": levels.iter().map(|each| level_keys(&board, each)).collect::<Value>() })))
     })
     .await
 }
 
-fn level(board: &Board, level: &Level) -> Value {
+fn level_keys(board: &Board, level: &Level) -> Value {
     json!({
         "group": level.group.map(|group| group.name(board)),
         "alive": level.alive.to_string(),
         "complete": level.complete,
-        "boards": level.first.iter().map(|pieces| numbers(board, pieces)).collect::<Value>(),
+        "boards": placements(board, &level.first),
     })
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LevelRequest {
+    board: PageBoard,
+    seconds: Option<f64>,
+    /// From 0.
+    level: usize,
+    #[serde(default)]
+    skip: u64,
+}
+
+/// The boards of one level that follow those skipped.
+pub async fn level(State(jobs): State<Jobs>, Asked(asked): Asked<LevelRequest>) -> Answer {
+    let board = asked.board.board()?;
+    let wanted = asked.skip..asked.skip.saturating_add(BOARDS_PER_LEVEL as u64);
+    jobs.run(asked.seconds, move |stop| {
+        let late = |_| Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "time ran out before those boards");
+        let boards = solve::level_boards(&board, asked.level, wanted, stop).map_err(late)?;
+        Ok(Json(json!({ "boards": placements(&board, &boards) })))
+    })
+    .await
+}
+
+fn placements(board: &Board, placements: &[Vec<Cell>]) -> Value {
+    placements.iter().map(|pieces| numbers(board, pieces)).collect()
 }
 
 fn members(board: &Board, group: Group) -> Vec<usize> {

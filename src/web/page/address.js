@@ -1,92 +1,66 @@
-// Keeps the board in the page's address, and takes it from there. The examples are such addresses.
+// Keeps the work in the page's address, and takes it from there. The examples are such addresses.
 
-import { find, part } from "./dom.js";
-import { emptyBoard } from "./edits.js";
-import { notify, report } from "./notice.js";
-import { edit, on, state } from "./store.js";
-import { Task } from "./task.js";
-import { cause } from "./words.js";
+import { part } from "./dom.js";
+import { NO_MARKS } from "./edits.js";
+import { current, edit, show } from "./history.js";
+import { decode, encode } from "./link.js";
+import { report } from "./notice.js";
+import { keep, recall } from "./session.js";
+import { on, state } from "./store.js";
 
-/** @import { Board } from "./types.js" */
-
-const RADIX = 36;
 /** Browsers limit how often an address may change, and a drag makes many edits. */
 const DELAY = 100;
 
-const writing = new Task();
+const examples = [...part("examples").querySelectorAll("a")].map(({ hash }) => hash);
 
-/** @param {Board} board */
-function encode(board) {
-  const hasOwnLabels = String(board.labels) !== String(emptyBoard(board.size, board.rule).labels);
-  const fields = {
-    size: String(board.size),
-    rule: board.rule,
-    title: board.title,
-    regions: board.regions.map((region) => region.toString(RADIX)).join(""),
-    labels: hasOwnLabels ? JSON.stringify(board.labels) : "",
-    given: board.given.join("."),
-    blocked: board.blocked.join("."),
-  };
-  return `#${new URLSearchParams(Object.entries(fields).filter(([, value]) => value))}`;
+/** What the address should be. It lags behind by `DELAY`. */
+let due = "";
+let timer = 0;
+let openings = 0;
+
+/** Whether the puzzle is one of the examples, as it came. */
+export const isExample = () => examples.includes(encode({ board: state.board, marks: NO_MARKS }));
+
+function write() {
+  clearTimeout(timer);
+  if (location.hash !== due) history.replaceState(null, "", due);
 }
 
-/**
- * @param {boolean} holds
- * @param {string} field
- */
-function demand(holds, field) {
-  if (!holds) throw new Error(`its ${field} cannot be read`);
-}
-
-/**
- * @param {string} hash
- * @returns {Board}
- */
-function decode(hash) {
-  const fields = new URLSearchParams(hash.slice(1));
-  const text = (/** @type {string} */ name) => fields.get(name) ?? "";
-  const [size, rule] = [Number(text("size")), text("rule") || "linkedin"];
-  demand(Number.isInteger(size) && size >= 1 && size <= state.colours.length, "size");
-  demand(
-    [...find("rule", HTMLSelectElement).options].some(({ value }) => value === rule),
-    "rule",
-  );
-  const regions = [...text("regions")].map((digit) => parseInt(digit, RADIX));
-  demand([0, size ** 2].includes(regions.length) && regions.every((region) => region <= size), "regions");
-  const labels = text("labels") ? JSON.parse(text("labels")) : emptyBoard(size, rule).labels;
-  demand(Array.isArray(labels) && labels.length === size, "labels");
-  const [given, blocked] = ["given", "blocked"].map((name) => {
-    const cells = text(name).split(".").filter(Boolean).map(Number);
-    demand(
-      cells.every((cell) => Number.isInteger(cell) && cell >= 1 && cell <= size ** 2),
-      `${name} cells`,
-    );
-    return cells;
-  });
-  return { size, rule, regions, labels: labels.map(String), given, blocked, title: text("title") };
-}
-
-/**
- * @param {string} hash
- * @param {boolean} isFirst The first board leaves nothing to undo.
- */
-async function follow(hash, isFirst) {
-  writing.cancel();
-  try {
-    const board = decode(hash);
-    await edit(() => board, { isUndoable: isFirst });
-  } catch (error) {
-    report(`This link holds no board: ${cause(error)}.`);
+function update() {
+  const hash = encode(current());
+  if (openings !== state.openings && hash !== due) {
+    write();
+    history.pushState(null, "", hash);
   }
+  [due, openings] = [hash, state.openings];
+  clearTimeout(timer);
+  timer = setTimeout(write, DELAY);
 }
 
-export async function start() {
-  on(["board"], () => writing.run(async () => history.replaceState(null, "", encode(state.board)), DELAY));
-  addEventListener("hashchange", () => {
-    notify("");
-    if (location.hash) follow(location.hash, false);
-  });
-  const before = state.board;
-  if (location.hash) await follow(location.hash, true);
-  if (state.board === before) await follow(part("examples").querySelector("a")?.hash ?? "", true);
+/** Work that is remembered has its file too, which a link lacks. */
+function follow() {
+  try {
+    const remembered = [...state.future, ...state.past].findLast((work) => encode(work) === location.hash);
+    if (location.hash && location.hash !== due) edit(remembered ?? decode(location.hash));
+  } catch (error) {
+    report(error);
+  }
+  write();
+}
+
+export function start() {
+  const [hash, session] = [location.hash, recall()];
+  on(["board", "marks"], update);
+  addEventListener("hashchange", follow);
+  addEventListener("pagehide", keep);
+  if (session) {
+    show(session.work, { past: session.past, future: session.future, tool: session.tool });
+    return session.hash === hash ? write() : follow();
+  }
+  try {
+    show(decode(hash || examples[0]), {});
+  } catch (error) {
+    show(decode(examples[0]), {});
+    report(error);
+  }
 }

@@ -3,10 +3,11 @@
 import { ask } from "./api.js";
 import { part } from "./dom.js";
 import { cellOf, elementOf } from "./grid.js";
-import { on, scene, set, state } from "./store.js";
+import { SIGHT, on, piecesInSight, set, state } from "./store.js";
 import { Task } from "./task.js";
 
-const asking = new Task();
+/** Lines that cannot be had are just not drawn. */
+const asking = new Task(() => {});
 let pointedAt = 0;
 
 /** @param {number} cell 0 for none. */
@@ -15,7 +16,7 @@ function pointAt(cell) {
   pointedAt = cell;
   asking.cancel();
   if (state.aim.length) set({ aim: [] });
-  if (board.given.includes(cell) || scene().pieces?.includes(cell)) {
+  if (board.given.includes(cell) || piecesInSight().includes(cell)) {
     asking.run(async (signal) => set({ aim: (await ask("attacks", { board, cell }, signal)).attacked }));
   }
 }
@@ -27,7 +28,7 @@ export function start() {
   grid.addEventListener("pointerleave", (event) => event.pointerType === "touch" || pointAt(0));
   grid.addEventListener("focusin", (event) => pointAt(cellOf(event)));
   grid.addEventListener("focusout", () => pointAt(0));
-  on(["board", "tab", "solveScene", "watchScene"], () => {
+  on(SIGHT, () => {
     pointAt(elementOf(pointedAt)?.matches(":hover, :focus") ? pointedAt : 0);
   });
 }

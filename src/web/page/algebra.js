@@ -2,11 +2,11 @@
 
 import { upTo } from "./cells.js";
 import { html, part } from "./dom.js";
-import { on, scene, state } from "./store.js";
+import { SIGHT, on, piecesInSight, state } from "./store.js";
 
 function showMatrix() {
   const { size, given } = state.board;
-  const pieces = new Set([...given, ...(scene().pieces ?? [])]);
+  const pieces = new Set([...given, ...piecesInSight()]);
   const entries = upTo(size ** 2).flatMap((cell) => [
     pieces.has(cell) ? html("b", {}, "1") : "0",
     cell % size ? " " : "\n",
@@ -26,15 +26,15 @@ function typeset(token) {
 }
 
 function showQubo() {
-  const { qubo, problem } = state.survey;
-  const absence = problem
-    ? "The board is not ready."
-    : "The board is too large to write it out. Save it as qubo.";
+  const qubo = state.isReady ? state.survey.qubo : null;
+  const absence = state.isReady
+    ? "The board is too large to write it out. Save it as qubo."
+    : "The board is not ready.";
   part("qubo").classList.toggle("absent", !qubo);
   part("qubo").replaceChildren(...(qubo?.split(/(x\d+|\^\d+)/).flatMap(typeset) ?? [absence]));
 }
 
 export function start() {
-  on(["board", "tab", "solveScene", "watchScene"], showMatrix);
-  on(["board"], showQubo);
+  on(SIGHT, showMatrix);
+  on(["isReady"], showQubo);
 }

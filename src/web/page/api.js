@@ -1,6 +1,9 @@
 // Talks to the server, which alone knows the rules.
 
-/** @import { Attack, Board, Counted, Entry, Level, News, Settings, Solved, Step, Survey } from "./types.js" */
+import { awaited, lost } from "./connection.js";
+
+/** @import { Attack, Board, Counted, Hint, Level, News, ReadEntry, Settings } from "./types.js" */
+/** @import { Shortfall, Solved, Step, Survey } from "./types.js" */
 
 /**
  * What the JSON routes answer.
@@ -13,9 +16,12 @@
  * @property {Solved} solve
  * @property {{ steps: Step[], complete: boolean }} trace
  * @property {{ levels: Level[] }} levels
+ * @property {{ boards: number[][] }} level
+ * @property {{ grade: string | null }} grade
+ * @property {Hint | { verdict: string }} hint
+ * @property {{ outcome: "found", board: Board } | { outcome: Shortfall }} generate
+ * @property {{ outcome: "found" | Shortfall, recoloured?: { cell: number, label: string }[] }} repair
  */
-
-const LOST = "the server does not answer; is queens serve still running?";
 
 /**
  * @param {string} route
@@ -24,14 +30,16 @@ const LOST = "the server does not answer; is queens serve still running?";
  */
 async function send(route, body, signal) {
   const post = body && { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
-  const response = await fetch(`api/${route}`, { ...post, signal }).catch(lost);
-  if (!response.ok) throw new Error((await response.json()).error);
+  const response = await awaited(fetch(`api/${route}`, { ...post, signal }), signal);
+  if (!response.ok) throw new Error((await awaited(response.json(), signal)).error);
   return response;
 }
 
-/** @returns {never} */
-function lost() {
-  throw new Error(LOST);
+/** @type {(...request: Parameters<typeof send>) => Promise<any>} */
+async function answerTo(route, body, signal) {
+  const answer = await awaited((await send(route, body, signal)).json(), signal);
+  signal?.throwIfAborted();
+  return answer;
 }
 
 /**
@@ -41,24 +49,19 @@ function lost() {
  * @param {AbortSignal} [signal]
  * @returns {Promise<Answers[Route]>}
  */
-export async function ask(route, body, signal) {
-  const answer = await (await send(route, body, signal)).json();
-  signal?.throwIfAborted();
-  return answer;
-}
+export const ask = (route, body, signal) => answerTo(route, body, signal);
 
 /**
  * @param {Blob} file
- * @param {string} rule
- * @returns {Promise<{ boards: Entry[], total: number }>}
+ * @param {string} rule For the boards that can take it.
+ * @param {AbortSignal} signal
+ * @returns {Promise<{ boards: ReadEntry[], total: number }>}
  */
-export async function read(file, rule) {
-  return (await send(`read?rule=${rule}`, file)).json();
-}
+export const read = (file, rule, signal) => answerTo(`read?prefer=${rule}`, file, signal);
 
-/** @param {{ board: Board, format: string, part: number, pieces?: number[] }} body */
+/** @param {{ board: Board, format: string, part: number, pieces: number[], with_solution: boolean }} body */
 export async function save(body) {
-  return (await send("save", body)).blob();
+  return awaited((await send("save", body)).blob());
 }
 
 /**
@@ -71,7 +74,7 @@ export async function count(body, signal, listener) {
   const response = await send("count", body, signal);
   const reader = (response.body ?? lost()).pipeThrough(new TextDecoderStream()).getReader();
   for (let rest = ""; ;) {
-    const { value } = await reader.read().catch(lost);
+    const { value } = await awaited(reader.read(), signal);
     signal.throwIfAborted();
     const lines = (rest + (value ?? lost())).split("\n");
     rest = lines.pop() ?? "";

@@ -2,8 +2,11 @@
 
 /** @import { Board } from "./types.js" */
 
-const CHEQUER = ["#f4ead5", "#e0cbab"];
-export const UNPAINTED = "#f1f0ec";
+const CHEQUER = [
+  [244, 234, 213],
+  [224, 203, 171],
+];
+export const UNPAINTED = [241, 240, 236];
 
 /**
  * The numbers from 1 to `last`.
@@ -41,11 +44,29 @@ export function cellName(cell, size) {
 
 /**
  * @param {Board} board
- * @param {number} cell
- * @param {string[]} colours
+ * @param {number[][]} palette
  */
-export function colourOf({ regions, size }, cell, colours) {
-  if (regions.length) return colours[regions[cell - 1] - 1] ?? UNPAINTED;
+export const regionColours = ({ colours, size }, palette) =>
+  colours.length ? colours : palette.slice(0, size);
+
+/**
+ * Red, green and blue.
+ * @param {Board} board
+ * @param {number} cell
+ * @param {number[][]} palette
+ */
+export function colourOf(board, cell, palette) {
+  const { regions, size } = board;
+  if (regions.length) return regionColours(board, palette)[regions[cell - 1] - 1] ?? UNPAINTED;
   const { row, column } = place(cell, size);
   return CHEQUER[(row + column) % 2];
 }
+
+/** @param {number[]} colour */
+export const paint = (colour) => `rgb(${colour.join(" ")})`;
+
+/**
+ * Whether dark ink would be lost on it, as on some colours that files bring.
+ * @param {number[]} colour
+ */
+export const isDark = ([red, green, blue]) => 3 * red + 6 * green + blue < 950;

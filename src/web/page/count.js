@@ -2,21 +2,26 @@
 
 import { ask, count } from "./api.js";
 import { enable, find, html, onPress, part, write } from "./dom.js";
+import { hasGroups } from "./rules.js";
 import { on, state } from "./store.js";
 import { Task } from "./task.js";
-import { capital, cause, describe, digits, rough, time } from "./words.js";
+import { capital, cause, describe, digits, rough, sentence, time } from "./words.js";
 
 /** @import { Board, News } from "./types.js" */
 
 const device = find("device", HTMLSelectElement);
 const bar = find("count-progress", HTMLProgressElement);
-const counting = new Task((error) => write("count-status", `The count failed: ${cause(error)}.`));
-const listing = new Task((error) => write("device-advice", `${capital(cause(error))}.`));
+const counting = new Task(
+  (error) => write("count-status", `The count failed: ${cause(error)}.`),
+  showControls,
+);
+const listing = new Task((error) => write("device-advice", sentence(cause(error))));
 
 /** @type {Board | undefined} */
 let countedBoard;
 /** @type {Record<string, string>} */
 let facts = {};
+let longestLimit = 0;
 
 /** @param {AbortSignal} signal */
 async function listDevices(signal) {
@@ -30,8 +35,7 @@ async function listDevices(signal) {
 function showFacts(more = {}) {
   Object.assign(facts, more);
   if (!countedBoard) return;
-  const Board = describe(countedBoard) + (countedBoard === state.board ? "" : ", before your last edits");
-  const rows = Object.entries({ Board, ...facts }).map(([name, fact]) => [
+  const rows = Object.entries({ Board: describe(countedBoard), ...facts }).map(([name, fact]) => [
     html("dt", {}, name),
     html("dd", {}, fact),
   ]);
@@ -41,10 +45,22 @@ function showFacts(more = {}) {
 /** @param {{ method: string, devices: string[] }} counters */
 const showCounters = ({ method, devices }) => showFacts({ Device: devices.join("; "), Method: method });
 
+/** What the count on show is not. */
+function caveat() {
+  const { board, marks, problem } = state;
+  if (countedBoard && countedBoard !== board)
+    return "The board has changed. This count is of the one before.";
+  if (problem) return `It cannot be counted yet: ${problem}.`;
+  if (marks.pieces.length + marks.crosses.length === 0) return "";
+  return "A count is of the whole puzzle, and leaves out your marks. To count with a piece, give it under Edit.";
+}
+
 function showControls() {
-  // Only the CPU has a kernel for kings.
-  device.disabled = state.survey.piece === "king";
-  enable(part("count-start"), !counting.isRunning && !state.survey.problem);
+  device.disabled = !hasGroups(state.board.rule);
+  write("device-reason", device.disabled ? "Kings are counted on the CPU." : "");
+  write("count-caveat", caveat());
+  part("count-outcome").classList.toggle("stale", countedBoard !== state.board);
+  enable(part("count-start"), !counting.isRunning && state.isReady);
   enable(part("count-cancel"), counting.isRunning);
   part("count-running").hidden = !counting.isRunning;
 }
@@ -70,6 +86,7 @@ async function countBoard(signal) {
   for (const id of ["count-result", "count-pace"]) write(id, "");
   write("count-status", "Counting…");
   showFacts();
+  showControls();
   const result = await count(
     { board, seconds, device: device.disabled ? "auto" : device.value },
     signal,
@@ -77,20 +94,19 @@ async function countBoard(signal) {
   );
   write("count-result", result.count ? digits(result.count) : `at least ${digits(result.at_least ?? 0)}`);
   const noun = result.count === "1" ? "solution" : "solutions";
-  write("count-status", result.count ? noun : "Time ran out. Choose a longer limit for the whole count.");
+  const cure = seconds < longestLimit ? "Choose a longer limit" : "Use queens count, which has no limit,";
+  write("count-status", result.count ? noun : `Time ran out. ${cure} for the whole count.`);
   showCounters(result);
   showFacts({ Time: time(result.seconds) });
 }
 
-export function start() {
-  on(["board"], showControls);
-  on(["board"], showFacts);
+/** @param {import("./types.js").Settings} settings */
+export function start(settings) {
+  longestLimit = settings.max_seconds;
+  on(["isReady", "marks"], showControls);
   // Listing the devices loads their drivers, so it waits until someone looks.
   on(["tab"], () => state.tab === "count" && device.length === 1 && listing.run(listDevices));
-  onPress(part("count-start"), () => {
-    counting.run(countBoard).then(showControls);
-    showControls();
-  });
+  onPress(part("count-start"), () => counting.run(countBoard));
   onPress(part("count-cancel"), () => {
     counting.cancel();
     write("count-status", "Cancelled.");

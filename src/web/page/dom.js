@@ -85,6 +85,15 @@ export function onChoice(id, action) {
 }
 
 /**
+ * Chooses one of a group of radio buttons.
+ * @param {string} id
+ * @param {string} value
+ */
+export function check(id, value) {
+  for (const input of part(id).querySelectorAll("input")) input.checked = input.value === value;
+}
+
+/**
  * Whether an event belongs to the field in which the user types.
  * @param {Event} event
  */

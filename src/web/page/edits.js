@@ -1,8 +1,11 @@
-// Changes to a board. Each gives a new board, or the same one if there is nothing to do.
+// Changes to a board or to a player's marks. Each gives a new one, or the same one if there is nothing to do.
 
 import { upTo } from "./cells.js";
 
-/** @import { Board } from "./types.js" */
+/** @import { Board, Marks } from "./types.js" */
+
+/** @type {Marks} */
+export const NO_MARKS = { pieces: [], crosses: [] };
 
 /**
  * A to Z, then AA onwards.
@@ -16,7 +19,8 @@ const letters = (region) => (region > 26 ? "A" : "") + String.fromCharCode(65 + 
  * @returns {Board}
  */
 export function emptyBoard(size, rule) {
-  return { size, rule, regions: [], labels: upTo(size).map(letters), given: [], blocked: [], title: "" };
+  const labels = upTo(size).map(letters);
+  return { size, rule, stars: 1, regions: [], labels, colours: [], given: [], blocked: [], title: "" };
 }
 
 /**
@@ -45,3 +49,34 @@ export function painted(board, cell, region) {
   );
   return { ...board, regions: regions.some(Boolean) ? regions : [] };
 }
+
+/**
+ * @param {Marks} marks
+ * @param {(cell: number) => boolean} stays
+ * @returns {Marks}
+ */
+function only(marks, stays) {
+  if ([...marks.pieces, ...marks.crosses].every(stays)) return marks;
+  return { pieces: marks.pieces.filter(stays), crosses: marks.crosses.filter(stays) };
+}
+
+/**
+ * The marks stay in the order in which they were made.
+ * @param {Marks} marks
+ * @param {number} cell
+ * @param {keyof Marks | null} list Null leaves the cell bare.
+ * @returns {Marks}
+ */
+export function withMark(marks, cell, list) {
+  if (list && marks[list].includes(cell)) return marks;
+  const others = only(marks, (other) => other !== cell);
+  return list ? { ...others, [list]: [...others[list], cell] } : others;
+}
+
+/**
+ * Without those on cells that the puzzle itself has settled.
+ * @param {Marks} marks
+ * @param {Board} board
+ */
+export const fitted = (marks, { given, blocked }) =>
+  only(marks, (cell) => !given.includes(cell) && !blocked.includes(cell));

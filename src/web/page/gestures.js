@@ -3,35 +3,45 @@
 import { cellAt, place, upTo } from "./cells.js";
 import { part } from "./dom.js";
 import { cellOf, elementOf } from "./grid.js";
-import { state } from "./store.js";
-import { beginStroke } from "./tools.js";
+import { isPlaying, state } from "./store.js";
+import { beginStroke, isDragged } from "./tools.js";
 
 const grid = part("board");
 
-/** @type {{ touch: (cell: number) => unknown, last: number } | undefined} */
+/** @type {{ touch: (...cells: number[]) => unknown, last: number } | undefined} */
 let drag;
 
-/** @param {number} cell */
-function beginDrag(cell) {
-  drag = { touch: beginStroke(), last: cell };
-  drag.touch(cell);
+/**
+ * @param {number} cell
+ * @param {string} [tool]
+ */
+function beginDrag(cell, tool) {
+  drag = { touch: beginStroke(tool), last: 0 };
+  dragTo(cell);
 }
 
 /**
- * A fast pointer jumps over cells, so the stroke takes in those between.
- * @param {number} cell
+ * The cells on the way from one to another, without the first.
+ * @param {number} start
+ * @param {number} end
  */
-function dragTo(cell) {
-  if (!drag) return;
+function way(start, end) {
   const { size } = state.board;
-  const [from, to] = [place(drag.last, size), place(cell, size)];
+  const [from, to] = [place(start, size), place(end, size)];
   const [down, across] = [to.row - from.row, to.column - from.column];
   const steps = Math.max(Math.abs(down), Math.abs(across));
-  for (const step of upTo(steps)) {
-    drag.touch(
-      cellAt(from.row + 0.5 + (down * step) / steps, from.column + 0.5 + (across * step) / steps, size),
-    );
-  }
+  return upTo(steps).map((step) =>
+    cellAt(from.row + 0.5 + (down * step) / steps, from.column + 0.5 + (across * step) / steps, size),
+  );
+}
+
+/**
+ * A fast pointer jumps over cells, so the stroke takes in those between, unless it went round the board.
+ * @param {number} cell 0 off the board.
+ */
+function dragTo(cell) {
+  if (!drag || cell === drag.last) return;
+  if (cell) drag.touch(...(drag.last ? way(drag.last, cell) : [cell]));
   drag.last = cell;
 }
 
@@ -39,7 +49,8 @@ function dragTo(cell) {
 function cellUnder({ clientX, clientY }) {
   const { top, left, width } = grid.getBoundingClientRect();
   const { size } = state.board;
-  return cellAt(((clientY - top) / width) * size, ((clientX - left) / width) * size, size);
+  const [row, column] = [clientY - top, clientX - left].map((offset) => (offset / width) * size);
+  return Math.min(row, column) >= 0 && Math.max(row, column) < size ? cellAt(row, column, size) : 0;
 }
 
 /**
@@ -64,11 +75,13 @@ function destination(event) {
 
 /** @param {KeyboardEvent} event */
 function press(event) {
+  if (event.key === "x" && !event.ctrlKey && !event.metaKey && isPlaying())
+    return beginStroke("cross")(cellOf(event));
   const to = destination(event);
   if (event.altKey || event.metaKey || !(to || [" ", "Enter"].includes(event.key))) return;
   event.preventDefault();
   if (!to) return void beginStroke()(cellOf(event));
-  if (event.shiftKey && state.tool !== "piece") {
+  if (event.shiftKey && isDragged(state.tool)) {
     if (!drag) beginDrag(cellOf(event));
     dragTo(to);
   }
@@ -78,12 +91,14 @@ function press(event) {
 export function start() {
   grid.addEventListener("click", (event) => {
     // A screen reader clicks without a pointer, and so without a count of clicks.
-    if (cellOf(event) && (state.tool === "piece" || event.detail === 0)) beginStroke()(cellOf(event));
+    if (cellOf(event) && (!isDragged(state.tool) || event.detail === 0)) beginStroke()(cellOf(event));
   });
   grid.addEventListener("pointerdown", (event) => {
-    if (state.tool !== "piece" && event.button === 0) beginDrag(cellUnder(event));
+    if (event.button === 0 && isDragged(state.tool)) beginDrag(cellUnder(event));
+    if (event.button === 2 && isPlaying()) beginDrag(cellUnder(event), "cross");
   });
-  grid.addEventListener("pointermove", (event) => event.buttons && dragTo(cellUnder(event)));
+  grid.addEventListener("contextmenu", (event) => isPlaying() && event.preventDefault());
+  addEventListener("pointermove", (event) => event.buttons && dragTo(cellUnder(event)));
   for (const end of ["pointerup", "pointercancel", "blur"]) addEventListener(end, () => (drag = undefined));
   addEventListener("keyup", (event) => event.key === "Shift" && (drag = undefined));
   grid.addEventListener("keydown", press);

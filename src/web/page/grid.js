@@ -3,7 +3,8 @@
 import { upTo } from "./cells.js";
 import { html, part, svg } from "./dom.js";
 import { looks } from "./looks.js";
-import { on, state } from "./store.js";
+import { SIGHT, on, state } from "./store.js";
+import { isDragged } from "./tools.js";
 
 /** Past this size, the margins have room for every other number only. */
 const LARGEST_FULLY_NUMBERED = 20;
@@ -42,11 +43,12 @@ function build(size) {
  * @param {HTMLElement} cell
  * @param {import("./looks.js").Look} look
  */
-function drawCell(cell, { fill, classes, symbol, tag, heat, isClosed, speech }) {
+function drawCell(cell, { fill, classes, symbol, tag, heat, isClosed, tip, speech }) {
   cell.className = classes;
   cell.style.setProperty("--fill", fill);
   cell.style.setProperty("--heat", String(heat?.level ?? 0));
   cell.ariaDisabled = isClosed ? "true" : null;
+  cell.title = tip;
   cell.ariaLabel = speech;
   cell.replaceChildren();
   if (tag) cell.append(html("span", { class: "tag" }, tag));
@@ -56,7 +58,7 @@ function drawCell(cell, { fill, classes, symbol, tag, heat, isClosed, speech }) 
 
 function draw() {
   if (cells.length !== state.board.size ** 2) build(state.board.size);
-  part("board").classList.toggle("dragging", state.tool !== "piece");
+  part("board").classList.toggle("dragging", isDragged(state.tool));
   looks().forEach((look, index) => {
     const key = JSON.stringify(look);
     if (key !== drawn[index]) drawCell(cells[index], look);
@@ -65,5 +67,5 @@ function draw() {
 }
 
 export function start() {
-  on(["board", "tool", "tab", "solveScene", "watchScene", "heat", "aim"], draw);
+  on([...SIGHT, "survey", "heat", "aim"], draw);
 }

@@ -11,7 +11,7 @@ const LARGEST_WITH_FIGURES = 16;
 /** From this many solutions on, a cell shows its share of them. */
 const TOO_LONG = 10_000n;
 /** From this level on, the ramp is too dark for dark text. */
-const DEEP = 0.7;
+const DEEP = 0.62;
 
 const toggle = find("heat", HTMLInputElement);
 const counting = new Task((error) => write("heat-status", `No heat map: ${cause(error)}.`));
@@ -38,12 +38,12 @@ function heatOf(counts, total) {
 }
 
 function refresh() {
-  const { board, seconds, survey } = state;
+  const { board, seconds, isReady, problem } = state;
   counting.cancel();
   set({ heat: [] });
-  part("heat-key").hidden = !toggle.checked || survey.problem !== null;
-  if (part("heat-key").hidden) return;
-  write("heat-status", "Counting the solutions through each cell…");
+  part("heat-key").hidden = !toggle.checked;
+  write("heat-status", problem ? `No heat map: ${problem}.` : "Counting the solutions through each cell…");
+  if (!toggle.checked || !isReady) return;
   counting.run(async (signal) => {
     const { count: total, per_cell } = await count({ board, seconds, per_cell: true }, signal, () => {});
     if (!total || !per_cell) throw new Error("time ran out");
@@ -53,7 +53,7 @@ function refresh() {
 }
 
 export function start() {
-  on(["board", "seconds"], refresh);
+  on(["isReady", "seconds"], refresh);
   on(["heat"], () => (part("heat-legend").hidden = state.heat.length === 0));
   toggle.addEventListener("change", refresh);
 }

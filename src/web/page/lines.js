@@ -2,7 +2,7 @@
 
 import { place, upTo } from "./cells.js";
 import { find } from "./dom.js";
-import { on, scene, state } from "./store.js";
+import { SIGHT, on, scene, state, threats } from "./store.js";
 
 /** A line stops this short of a piece's centre, so that it does not cover the piece. */
 const CLEARANCE = 0.4;
@@ -39,18 +39,30 @@ function line(from, to, short) {
   return `M${point(CLEARANCE)}L${point(length - short)}`;
 }
 
+/**
+ * A line to a cell of the same region, a knight's move away or round the edge would only mislead.
+ * @param {import("./types.js").Attack} attack
+ */
+function isStraight({ by, cell, attack }) {
+  const [from, to] = [by, cell].map((each) => place(each, state.board.size));
+  const [down, across] = [Math.abs(to.row - from.row), Math.abs(to.column - from.column)];
+  return attack !== "region" && (down === across || down * across === 0);
+}
+
 function drawAttacks() {
-  const straight = state.aim.filter(({ attack }) => attack !== "region");
+  const straight = state.aim.filter(isStraight);
   trace(
     "rays",
     straight.map(({ by, cell }) => line(by, cell, 0)),
   );
   const { conflicts = [], cursor, attacker } = scene();
-  const clashes = conflicts.map(([one, other]) => line(one, other, CLEARANCE));
+  const { attacked, at_fault } = threats();
+  const pairs = attacked.filter(({ cell }) => at_fault.includes(cell)).map(({ by, cell }) => [by, cell]);
+  const clashes = [...conflicts, ...pairs].map(([one, other]) => line(one, other, CLEARANCE));
   trace("clashes", cursor && attacker ? [line(attacker, cursor, 0.18)] : clashes);
 }
 
 export function start() {
   on(["board"], drawBorders);
-  on(["board", "tab", "solveScene", "watchScene", "aim"], drawAttacks);
+  on([...SIGHT, "survey", "aim"], drawAttacks);
 }

@@ -1,10 +1,12 @@
 // Messages: a box for all to see, and a line for screen readers.
 
-import { onPress, part, write } from "./dom.js";
+import { part, write } from "./dom.js";
+import { on } from "./store.js";
 import { cause } from "./words.js";
 
 /**
- * @param {string} text Empty closes the box.
+ * The box speaks of the user's last action, so the next one closes it.
+ * @param {string} text Empty closes it now.
  * @param {boolean} isFailure
  */
 export function notify(text, isFailure = false) {
@@ -20,6 +22,10 @@ export const report = (error) => notify(cause(error), true);
 export const announce = (text) => write("announcer", text);
 
 export function start() {
-  onPress(part("dismiss"), () => notify(""));
-  addEventListener("keydown", (event) => event.key === "Escape" && notify(""));
+  const close = () => notify("");
+  on(["board", "marks", "isServerLost"], close);
+  const isButton = (/** @type {Event} */ { target }) => target instanceof Element && target.closest("button");
+  addEventListener("click", (event) => isButton(event) && close(), { capture: true });
+  addEventListener("change", close, { capture: true });
+  addEventListener("keydown", (event) => event.key === "Escape" && close());
 }

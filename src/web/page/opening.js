@@ -1,79 +1,98 @@
-// Boards from files, from the clipboard and from typed text. The server reads them.
+// Boards from files, from the clipboard and from typed text. The server reads all but the page's own links.
 
 import { read } from "./api.js";
-import { find, isTyping, onChoice, onPress, part } from "./dom.js";
+import { openEntry } from "./collection.js";
+import { find, isTyping, onPress, part } from "./dom.js";
 import { emptyBoard } from "./edits.js";
+import { open } from "./history.js";
+import { decode, hashIn } from "./link.js";
 import { notify, report } from "./notice.js";
-import { edit, state } from "./store.js";
+import { PUZZLE_RULE } from "./rules.js";
+import { state } from "./store.js";
+import { Task } from "./task.js";
 import { digits } from "./words.js";
 
-/** @import { Entry } from "./types.js" */
+/** @import { Entry, ReadEntry } from "./types.js" */
 
-const collection = find("collection", HTMLSelectElement);
 const picker = find("file", HTMLInputElement);
+const reading = new Task(report);
 
-/** @type {Entry[]} */
-let entries = [];
 let mostBytes = 0;
 
 /**
- * @param {Entry} entry
- * @param {string[]} remarks On the whole file.
+ * @param {ReadEntry} entry
+ * @param {string} source The file's name. The server calls every source "file".
+ * @returns {Entry}
  */
-async function show({ board, error, notes }, remarks = []) {
-  notify([error, ...notes, ...remarks].filter(Boolean).join("\n"), !board);
-  if (!board) return;
-  const { labels } = board.labels.length ? board : emptyBoard(board.size, board.rule);
-  await edit(() => ({ ...board, labels }));
+function entryOf({ name, board, pieces = [], crosses = [], error, notes }, source) {
+  const named = (/** @type {string} */ text) => text.replace(/^file(?=[,:]|$)/, () => source);
+  return {
+    name: named(name),
+    board: board?.labels.length === 0 ? { ...board, labels: emptyBoard(board.size, "").labels } : board,
+    marks: { pieces, crosses },
+    error: error && named(error),
+    notes: notes.map(named),
+  };
 }
 
 /** @param {File} file */
-async function load(file) {
-  if (file.size > mostBytes)
+async function contents(file) {
+  if (file.size > mostBytes) {
     throw new Error(`${file.name}: the page reads at most ${mostBytes / 2 ** 20} MiB`);
-  const { boards, total } = await read(file, state.board.rule);
-  // The server calls every source "file".
-  const named = (/** @type {string} */ text) => text.replace(/^file(?=[,:]|$)/, () => file.name);
-  entries = boards.map(({ name, board, error, notes }) => ({
-    name: named(name),
-    board,
-    error: error && named(error),
-    notes: notes.map(named),
-  }));
-  const options = entries.map(
-    ({ name, board }, index) => new Option(board ? name : `${name} (bad)`, `${index}`),
-  );
-  collection.replaceChildren(...options);
-  collection.hidden = entries.length < 2;
-  const bad = entries.slice(1).find(({ error }) => error);
-  await show(entries[0], [
-    bad?.error ?? "",
-    total > entries.length ? `These are the first ${digits(entries.length)} of ${digits(total)} boards.` : "",
-  ]);
+  }
+  try {
+    return new Blob([await file.arrayBuffer()]);
+  } catch {
+    throw new Error(`${file.name} cannot be read. If it is a folder, drop one of its files.`);
+  }
+}
+
+/**
+ * @param {File[]} files
+ * @param {string} rule For the boards that state none.
+ */
+function load([file, ...others], rule = state.board.rule) {
+  reading.run(async (signal) => {
+    notify(`Reading ${file.name}…`);
+    const { boards, total } = await read(await contents(file), rule, signal);
+    const entries = boards.map((entry) => entryOf(entry, file.name));
+    const [index, bad] = [entries.findIndex(({ board }) => board), entries.find(({ error }) => error)];
+    if (index < 0) return notify([bad?.error, ...entries[0].notes].join("\n"), true);
+    const remarks = [
+      bad?.error,
+      total > entries.length && `These are the first ${digits(entries.length)} of ${digits(total)} boards.`,
+      others.length > 0 && `Of the ${others.length + 1} files, only ${file.name} was opened.`,
+    ];
+    openEntry({ entries, index }, remarks.filter(Boolean).map(String));
+  });
 }
 
 /** @param {string} text */
-const asFile = (text) => new File([text], "text");
+function loadText(text) {
+  const hash = hashIn(text);
+  if (hash) return reading.run(async () => open(decode(hash)));
+  load([new File([text], "text")], text.includes("?starbattle/") ? PUZZLE_RULE : state.board.rule);
+}
 
 /** @param {DataTransfer | null} transfer */
 function receive(transfer) {
-  const text = transfer?.getData("text/plain");
-  const file = transfer?.files[0] ?? (text ? asFile(text) : undefined);
-  if (file) load(file).catch(report);
+  const text = transfer?.getData("text/plain") || transfer?.getData("text/uri-list");
+  if (transfer?.files.length) load([...transfer.files]);
+  else if (text) loadText(text);
 }
 
 /** @param {import("./types.js").Settings} settings */
 export function start(settings) {
   mostBytes = settings.max_bytes;
-  onChoice("collection", (index) => show(entries[Number(index)]));
-  onPress(part("read"), () => load(asFile(find("text", HTMLTextAreaElement).value)).catch(report));
+  onPress(part("read"), () => loadText(find("text", HTMLTextAreaElement).value));
   onPress(part("choose"), () => picker.click());
   picker.addEventListener("change", () => {
-    if (picker.files?.[0]) load(picker.files[0]).catch(report);
+    if (picker.files?.length) load([...picker.files]);
     picker.value = "";
   });
-  addEventListener("hashchange", () => (collection.hidden = true));
-  addEventListener("paste", (event) => isTyping(event) || receive(event.clipboardData));
+  addEventListener("paste", (event) => {
+    if (!isTyping(event) || !event.clipboardData?.getData("text/plain")) receive(event.clipboardData);
+  });
   for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
     addEventListener(type, (event) => {
       event.preventDefault();

@@ -26,7 +26,7 @@ let moment = 0;
 let frame = 0;
 
 const isInSight = () => state.tab === "watch" && state.view === "depth";
-const mayGrow = () => !story.isComplete && story.steps.length < MOST_STEPS && !state.survey.problem;
+const mayGrow = () => !story.isComplete && story.steps.length < MOST_STEPS && state.isReady;
 const isAtEnd = () => moment === story.steps.length && !mayGrow();
 
 /** @param {AbortSignal} signal */
@@ -39,10 +39,10 @@ async function loadMore(signal) {
 }
 
 function caption() {
-  if (state.survey.problem) return capital(state.survey.problem);
+  if (state.problem) return capital(state.problem);
   if (moment === 0) return "Play the search, or step through it";
   const ending = story.isComplete ? ". The search is over." : ". The page follows it no further.";
-  return capital(story.steps[moment - 1].text) + (isAtEnd() ? ending : "");
+  return capital(story.steps[moment - 1].text) + (isAtEnd() && state.isReady ? ending : "");
 }
 
 function show() {
@@ -59,7 +59,7 @@ function show() {
   part("step-log").replaceChildren(...earlier.map(({ text }) => html("li", {}, capital(text))));
   enable(part("step-back"), moment > 0);
   enable(part("step-forward"), !isAtEnd());
-  enable(part("play"), !state.survey.problem);
+  enable(part("play"), state.isReady);
 }
 
 /** @param {number} wanted */
@@ -112,13 +112,14 @@ function reset() {
 
 export function start() {
   on(["board"], reset);
-  on(["tab", "view"], () => pauseAt(moment));
+  on(["isReady", "tab", "view"], () => pauseAt(moment));
   onChoice("order", reset);
   onPress(part("play"), () => play(frame === 0));
   onPress(part("step-back"), () => pauseAt(moment - 1));
   onPress(part("step-forward"), () => pauseAt(moment + 1));
   slider.addEventListener("input", () => pauseAt(slider.valueAsNumber));
-  find("tree", SVGSVGElement).addEventListener("click", ({ target }) => {
+  // While it plays, a node is drawn anew before the button comes up, so a click would be lost.
+  find("tree", SVGSVGElement).addEventListener("pointerdown", ({ target }) => {
     if (target instanceof SVGCircleElement) pauseAt(Number(target.dataset.moment));
   });
   addEventListener("resize", show);

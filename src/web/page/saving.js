@@ -1,16 +1,22 @@
 // Saves the board as text, a picture or a model. The server writes them.
 
 import { save } from "./api.js";
-import { enable, html, onPress, part } from "./dom.js";
-import { report } from "./notice.js";
-import { on, scene, state } from "./store.js";
+import { regionColours } from "./cells.js";
+import { enable, html, onPress, part, write } from "./dom.js";
+import { notify, report } from "./notice.js";
+import { on, piecesInSight, showsMarks, state } from "./store.js";
 
 /** The browser gets this long to take a file, in milliseconds. */
 const KEEP = 60_000;
 
 /** @param {import("./types.js").Format} format */
 async function download({ format, files }) {
-  const request = { board: state.board, format, pieces: scene().pieces };
+  const { marks, isWon, palette } = state;
+  const board = { ...state.board, colours: regionColours(state.board, palette) };
+  const request = { board, format, pieces: piecesInSight(), with_solution: true };
+  if (format === "text" && showsMarks() && !isWon && marks.pieces.length + marks.crosses.length > 0) {
+    notify("Text holds the puzzle, but no unfinished game. The page's address keeps your marks.");
+  }
   for (const [index, name] of files.entries()) {
     const href = URL.createObjectURL(await save({ ...request, part: index }));
     html("a", { href, download: name }).click();
@@ -23,7 +29,8 @@ export function start({ formats }) {
   for (const format of formats) {
     const button = html("button", { title: format.files.join(" and ") }, format.format);
     onPress(button, () => download(format).catch(report));
-    on(["board"], () => enable(button, !state.survey.problem));
+    on(["isReady"], () => enable(button, state.isReady));
     part("formats").append(button);
   }
+  on(["problem"], () => write("save-problem", state.problem && `It cannot be saved yet: ${state.problem}.`));
 }

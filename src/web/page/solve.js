@@ -2,18 +2,24 @@
 
 import { ask } from "./api.js";
 import { enable, html, onPress, part, write } from "./dom.js";
+import { pieceOf } from "./rules.js";
 import { on, set, state } from "./store.js";
 import { Task } from "./task.js";
-import { capital, cause, counted, digits } from "./words.js";
+import { cause, counted, digits, sentence } from "./words.js";
 
-/** @import { Solved } from "./types.js" */
+/** @import { Scene, Solved } from "./types.js" */
 
-const solving = new Task((error) => say("The search failed", `${capital(cause(error))}.`));
+/** It keeps one solution ahead of the user, and so knows the last one for what it is. */
+const solving = new Task((error) => giveUp(`The search failed: ${cause(error)}.`));
 
 /** @type {number[][]} The solutions so far, in the server's sequence. */
 let found = [];
-let shown = 0;
+let shown = -1;
 let isExhausted = false;
+/** Whether the user has asked for a solution that is not yet found. */
+let isWaiting = false;
+/** @type {Scene | undefined} */
+let ownScene;
 
 /**
  * @param {string} status
@@ -22,77 +28,101 @@ let isExhausted = false;
 function say(status, detail = "") {
   write("solve-status", status);
   write("solve-detail", detail);
+  write("solve-start", isWaiting ? "Stop" : "Solve");
+  enable(part("solve-start"), state.isReady);
+  enable(part("solve-previous"), !isWaiting && shown > 0);
+  enable(part("solve-next"), !isWaiting && shown >= 0 && (shown + 1 < found.length || !isExhausted));
+  enable(part("solve-hide"), ownScene !== undefined);
 }
 
-function showButtons() {
-  write("solve-start", solving.isRunning ? "Stop" : "Solve");
-  enable(part("solve-start"), !state.survey.problem);
-  enable(part("solve-previous"), !solving.isRunning && shown > 0);
-  const mayBeMore = found.length > 0 && !isExhausted && state.verdict !== "unique";
-  enable(part("solve-next"), !solving.isRunning && (shown + 1 < found.length || mayBeMore));
+/** @param {string} detail */
+function sayWhich(detail = "") {
+  const total = isExhausted ? ` of ${digits(found.length)}` : "";
+  say(shown < 0 ? "" : `Solution ${digits(shown + 1)}${total}`, detail);
 }
 
-/** @param {number} index */
-function showSolution(index) {
-  shown = index;
-  set({ solveScene: { pieces: found[index] } });
-  const total = isExhausted || state.verdict === "unique" ? ` of ${digits(found.length)}` : "";
-  say(`Solution ${digits(index + 1)}${total}`);
-  showButtons();
+/** @param {Scene} scene */
+function lay(scene) {
+  isWaiting = false;
+  set({ overlay: (ownScene = scene) });
+}
+
+/** @param {string} reason Why the next solution does not come. It is told only to one who waits for it. */
+function giveUp(reason) {
+  const wasWaiting = isWaiting;
+  isWaiting = false;
+  sayWhich(wasWaiting ? reason : "");
 }
 
 /** @param {Solved} answer One that is not in the sequence of solutions. */
 function showNearest({ outcome, pieces = [], conflicts = [], reason = "" }) {
-  set({ solveScene: { pieces, conflicts: conflicts.map(({ cells }) => cells) } });
+  lay({ pieces, conflicts: conflicts.map(({ cells }) => cells) });
   part("conflicts").replaceChildren(...conflicts.map(({ text }) => html("li", {}, text)));
-  const lack = state.board.size - pieces.length;
+  const lack = state.board.size * state.board.stars - pieces.length;
   const flaws = counted(conflicts.length, "conflict") + (lack > 0 ? `, and no room for ${lack} more` : "");
   const nearest = `The nearest placement found has ${flaws}.`;
-  if (outcome === "none") say("No solution exists", `${capital(reason)}. ${nearest}`);
+  if (outcome === "none") say("No solution exists", `${sentence(reason)} ${nearest}`);
   else if (outcome === "stopped") say("Time ran out", `There may still be a solution. ${nearest}`);
   else say("A solution", "Local search found it. Paging through the others needs a longer time limit.");
 }
 
 /** @param {AbortSignal} signal */
 async function findAnother(signal) {
-  say("Searching…");
-  const answer = await ask(
-    "solve",
-    { board: state.board, seconds: state.seconds, skip: found.length },
-    signal,
-  );
-  if (answer.outcome === "solved" && answer.pieces) return showSolution(found.push(answer.pieces) - 1);
-  if (found.length === 0) return showNearest(answer);
-  isExhausted = answer.outcome === "none";
-  showSolution(shown);
-  write("solve-detail", isExhausted ? "There are no more." : "Time ran out before the next one.");
+  const { board, seconds } = state;
+  const answer = await ask("solve", { board, seconds, skip: found.length }, signal);
+  if (answer.outcome === "solved" && answer.pieces) {
+    found.push(answer.pieces);
+    if (isWaiting) turnTo(shown + 1);
+  } else if (found.length === 0) {
+    showNearest(answer);
+  } else {
+    isExhausted = answer.outcome === "none";
+    giveUp(isExhausted ? "There are no more." : "Time ran out before the next one.");
+  }
 }
 
-function search() {
-  solving.run(findAnother).then(showButtons);
-  showButtons();
+/** @param {number} index */
+function turnTo(index) {
+  const wasWaiting = isWaiting;
+  isWaiting = index === found.length;
+  if (!isWaiting) lay({ pieces: found[(shown = index)] });
+  sayWhich(isWaiting ? "Searching…" : "");
+  const isSearching = solving.isRunning && !wasWaiting;
+  if (shown + 1 === found.length && !isExhausted && !isSearching) solving.run(findAnother);
+}
+
+function sayIdle() {
+  say("", sentence(state.problem) || `Completes the puzzle around its given ${pieceOf(state.board)}s.`);
 }
 
 function reset() {
   solving.cancel();
-  [found, shown, isExhausted] = [[], 0, false];
-  set({ solveScene: {} });
+  [found, shown, isExhausted, isWaiting, ownScene] = [[], -1, false, false, undefined];
   part("conflicts").replaceChildren();
-  say(
-    "",
-    state.survey.problem ? `${capital(state.survey.problem)}.` : "Completes the board around your pieces.",
-  );
-  showButtons();
+  sayIdle();
+}
+
+function startOrStop() {
+  if (isWaiting) {
+    solving.cancel();
+    return giveUp("Stopped.");
+  }
+  set({ overlay: {} });
+  turnTo(0);
+}
+
+function showLegend() {
+  for (const symbol of part("solve-legend").querySelectorAll("use")) {
+    symbol.setAttribute("href", `#${pieceOf(state.board)}`);
+  }
 }
 
 export function start() {
-  on(["board"], reset);
-  on(["verdict"], showButtons);
-  onPress(part("solve-start"), () => {
-    const wasRunning = solving.isRunning;
-    reset();
-    if (!wasRunning) search();
-  });
-  onPress(part("solve-previous"), () => showSolution(shown - 1));
-  onPress(part("solve-next"), () => (shown + 1 < found.length ? showSolution(shown + 1) : search()));
+  on(["overlay"], () => state.overlay === ownScene || reset());
+  on(["isReady"], () => ownScene || isWaiting || sayIdle());
+  on(["board"], showLegend);
+  onPress(part("solve-start"), startOrStop);
+  onPress(part("solve-previous"), () => turnTo(shown - 1));
+  onPress(part("solve-next"), () => turnTo(shown + 1));
+  onPress(part("solve-hide"), () => set({ overlay: {} }));
 }

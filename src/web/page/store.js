@@ -1,27 +1,46 @@
-// The page's shared state, and the one way in which the board changes.
+// The page's shared state. The board, the marks and the file change only through history.js.
 
-import { ask } from "./api.js";
-import { emptyBoard } from "./edits.js";
-import { report } from "./notice.js";
+import { NO_MARKS, emptyBoard } from "./edits.js";
 
-/** @import { Attack, Board, Heat, Scene, Survey } from "./types.js" */
+/** @import { Attack, Collection, Heat, Scene, Survey, Threats, Work } from "./types.js" */
+
+/** @type {Threats} */
+const NO_THREATS = { attacked: [], at_fault: [] };
+
+/** @type {Survey} Stands in until the server has seen a board. */
+export const NO_SURVEY = { ...NO_THREATS, problem: null, qubo: null, play: { ...NO_THREATS, solved: false } };
 
 export const state = {
   board: emptyBoard(1, "linkedin"),
-  /** @type {Survey} Always that of `board`. */
-  survey: { piece: "queen", problem: "there is no board yet", attacked: [], at_fault: [], qubo: null },
-  /** @type {Board[]} */
+  marks: NO_MARKS,
+  /** @type {Collection | null} */
+  file: null,
+  /** @type {Work[]} What Undo brings back, the latest last. */
   past: [],
-  verdict: "",
+  /** @type {Work[]} What Redo does. */
+  future: [],
+  /** How many times one board has replaced another, as against being edited. */
+  openings: 0,
+
+  /** For a moment after an edit it is that of the board before, so that the shading does not flicker. */
+  survey: NO_SURVEY,
+  /** Whether the server has seen this very board, and can work on it. */
+  isReady: false,
+  /** Why it cannot. Empty if it can, or has not said. */
+  problem: "",
+  isWon: false,
+  isServerLost: false,
+
   seconds: 10,
   tool: "piece",
   brush: 1,
   tab: "solve",
   view: "depth",
-  /** @type {string[]} */
-  colours: [],
-  /** @type {Scene} */
-  solveScene: {},
+  /** @type {number[][]} The regions' colours, for a board that has none of its own. */
+  palette: [],
+
+  /** @type {Scene} A solution, a hint or a repair. */
+  overlay: {},
   /** @type {Scene} */
   watchScene: {},
   /** @type {Heat[]} For each cell, or empty. */
@@ -32,11 +51,8 @@ export const state = {
 
 /** @typedef {keyof typeof state} Key */
 
-const MOST_UNDOS = 200;
-
 /** @type {{ keys: Key[], listener: () => unknown }[]} */
 const listeners = [];
-let edits = Promise.resolve();
 
 /**
  * @param {Key[]} keys
@@ -52,37 +68,22 @@ export function set(changes) {
   for (const { keys, listener } of listeners) if (keys.some((key) => key in changes)) listener();
 }
 
+/** The other tools edit the puzzle. */
+export const isPlaying = () => ["piece", "cross"].includes(state.tool);
+
+export const beginPlaying = () => isPlaying() || set({ tool: "piece" });
+
+/** @type {Key[]} All that decides which pieces are in sight. */
+export const SIGHT = ["board", "marks", "tool", "tab", "overlay", "watchScene"];
+
 /** What lies over the board now. The tab of files keeps the solution in sight, to be saved with it. */
-export const scene = () => (state.tab === "watch" ? state.watchScene : state.solveScene);
+export const scene = () => (state.tab === "watch" ? state.watchScene : state.overlay);
 
-/**
- * Edits take turns, so that each sees what the server said of the one before.
- * @param {() => { board: Board, past: Board[] }} next
- */
-function advance(next) {
-  const apply = async () => {
-    const { board, past } = next();
-    if (board === state.board) return;
-    const survey = await ask("board", { board });
-    set({ board, survey, past, verdict: "", solveScene: {}, watchScene: {}, heat: [], aim: [] });
-  };
-  edits = edits.then(apply).catch(report);
-  return edits;
-}
+/** The player's marks make way for editing, and for the pieces of a search. */
+export const showsMarks = () => isPlaying() && !scene().pieces;
 
-/**
- * @param {(board: Board) => Board} change
- * @param {{ isUndoable: boolean }} [stroke] Shared by edits that are undone together.
- */
-export function edit(change, stroke = { isUndoable: false }) {
-  return advance(() => {
-    const board = change(state.board);
-    const past = stroke.isUndoable ? state.past : [...state.past, state.board].slice(-MOST_UNDOS);
-    stroke.isUndoable ||= board !== state.board;
-    return { board, past };
-  });
-}
+/** The pieces in sight besides the given ones. */
+export const piecesInSight = () => (showsMarks() ? state.marks.pieces : (scene().pieces ?? []));
 
-export function undo() {
-  return advance(() => ({ board: state.past.at(-1) ?? state.board, past: state.past.slice(0, -1) }));
-}
+/** @returns {Threats} */
+export const threats = () => (showsMarks() ? state.survey.play : state.survey);

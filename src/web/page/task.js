@@ -1,15 +1,18 @@
 // Work of which only the latest matters.
 
-import { report } from "./notice.js";
-
 export class Task {
   /** @type {AbortController | undefined} */
   #running;
   #onFailure;
+  #onChange;
 
-  /** @param {(error: unknown) => void} onFailure Not called for work that was cancelled. */
-  constructor(onFailure = report) {
+  /**
+   * @param {(error: unknown) => void} onFailure Not called for work that was cancelled.
+   * @param {() => void} onChange Called when work starts, ends or is cancelled.
+   */
+  constructor(onFailure, onChange = () => {}) {
     this.#onFailure = onFailure;
+    this.#onChange = onChange;
   }
 
   get isRunning() {
@@ -24,6 +27,7 @@ export class Task {
   async run(work, delay = 0) {
     this.cancel();
     const own = (this.#running = new AbortController());
+    this.#onChange();
     try {
       if (delay) await new Promise((resolve) => setTimeout(resolve, delay));
       own.signal.throwIfAborted();
@@ -31,12 +35,26 @@ export class Task {
     } catch (error) {
       if (!own.signal.aborted) this.#onFailure(error);
     } finally {
-      if (this.#running === own) this.#running = undefined;
+      if (this.#running === own) this.#end();
     }
+  }
+
+  /**
+   * For a button that starts the work, and stops it while it runs.
+   * @param {(signal: AbortSignal) => Promise<void>} work
+   */
+  toggle(work) {
+    if (this.isRunning) this.cancel();
+    else this.run(work);
   }
 
   cancel() {
     this.#running?.abort();
+    this.#end();
+  }
+
+  #end() {
     this.#running = undefined;
+    this.#onChange();
   }
 }

@@ -56,8 +56,11 @@ export function drawTree(story, moment) {
   const last = story.branches.findLastIndex(({ born }) => born <= moment);
   const shown = latest(story.branches, last, width / NARROWEST);
   const { columns, columnOf } = arrange(shown);
-  const { size, given } = state.board;
-  const [across, down] = [Math.min(WIDEST, width / columns), height / Math.max(1, size - given.length)];
+  const { size, stars, given } = state.board;
+  const [across, down] = [
+    Math.min(WIDEST, width / columns),
+    height / Math.max(1, size * stars - given.length),
+  ];
   const x = (/** @type {Branch} */ branch) =>
     MARGIN + width / 2 + (columnOf(branch) - (columns - 1) / 2) * across;
   const y = (/** @type {Branch} */ branch) => MARGIN + branch.depth * down;

@@ -1,6 +1,9 @@
 // Numbers, times and cells, as people say them.
 
-/** @import { Board } from "./types.js" */
+import { cellName } from "./cells.js";
+import { pieceOf } from "./rules.js";
+
+/** @import { Attack, Board } from "./types.js" */
 
 /** @param {string | number | bigint} count */
 export const digits = (count) => BigInt(count).toLocaleString("en");
@@ -18,6 +21,9 @@ export const rough = (number) => number.toLocaleString("en", { notation: "compac
 /** @param {string} text */
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** @param {string} text Empty stays empty. */
+export const sentence = (text) => text && `${capital(text)}.`;
+
 /** @param {number} seconds */
 export function time(seconds) {
   const units = { years: 31_557_600, days: 86_400, h: 3600, min: 60, s: 1 };
@@ -26,15 +32,22 @@ export function time(seconds) {
 }
 
 /** @param {Board} board */
-export const describe = ({ size, rule, title }) => `${title && `${title}, `}${size} × ${size}, ${rule} rule`;
+export function describe({ size, rule, stars, title }) {
+  return [title, `${size} × ${size}`, `${rule} rule`, stars > 1 && `${stars} stars`]
+    .filter(Boolean)
+    .join(", ");
+}
 
 /**
- * Why a cell is closed, for each kind of attack that the server names.
- * @param {string} attack
- * @param {string} attacker
+ * @param {Attack} attack
+ * @param {Board} board
  */
-export const because = (attack, attacker) =>
-  attack === "touching" ? `touches ${attacker}` : `same ${attack} as ${attacker}`;
+export function whyAttacked({ by, attack }, board) {
+  const attacker = `the ${pieceOf(board)} on ${cellName(by, board.size)}`;
+  if (attack === "touching") return `touches ${attacker}`;
+  if (attack === "knight") return `a knight's move from ${attacker}`;
+  return board.stars > 1 ? `its ${attack} has ${board.stars} stars already` : `same ${attack} as ${attacker}`;
+}
 
 /** @param {unknown} error */
 export const cause = (error) => (error instanceof Error ? error.message : String(error));
