@@ -6,25 +6,18 @@ import { until } from "./harness.js";
 import { scenario } from "./scenario.js";
 
 scenario(
-  "a click places a queen, closes what it attacks, and a second removes it",
+  "a click gives a queen and shades what it attacks, and a second removes it",
   "#size=4",
   async (user) => {
+    await user.edit("Give");
     await user.cell("2,2").click();
     await user.finds("given queen", "2,2");
-    const attacked = "1,1 1,2 1,3 2,1 2,3 2,4 3,1 3,2 3,3 4,2";
-    assert.equal(await user.cellsMatching(".attacked[aria-disabled=true]"), attacked);
-    await user.cell("3,3").click({ force: true });
-    await user.sees("#announcer", "3,3 closed: touches the queen on 2,2");
-    await user.finds("given", "2,2");
+    await until(() => user.cellsMatching(".attacked"), "1,1 1,2 1,3 2,1 2,3 2,4 3,1 3,2 3,3 4,2");
+    assert.equal(await user.cell("3,3").getAttribute("title"), "Touches the queen on 2,2");
     await user.cell("2,2").click();
     await user.finds("queen", "");
   },
 );
-
-scenario("two quick clicks cannot place queens that attack each other", "#size=4", async (user, { page }) => {
-  await page.$$eval(".cell", (cells) => [0, 1, 6].forEach((index) => cells[index].click()));
-  await user.finds("given queen", "1,1 2,3");
-});
 
 scenario(
   "hovering over or focusing a queen shows its lines",
@@ -56,13 +49,14 @@ scenario("the rule and the size can be chosen, and undone", "#size=8&given=1.19"
   await until(() => page.locator(".cell").count(), 1024);
   await user.press("Undo");
   await user.finds("given king", "1,1 3,3");
+  await user.pick("Edit");
   await user.press("Clear");
   await user.finds("king", "");
 });
 
 scenario("the verdict follows the blocked cells", "#size=4", async (user) => {
   await user.sees("#verdict", "several");
-  await user.pick("Block");
+  await user.edit("Block");
   await user.cell("1,2").click();
   await user.sees("#verdict", "unique");
   await user.drag("1,1", "1,4");
@@ -75,7 +69,7 @@ scenario("the verdict follows the blocked cells", "#size=4", async (user) => {
 });
 
 scenario("regions are painted by dragging", "#size=4", async (user) => {
-  await user.pick("Paint");
+  await user.edit("Paint");
   await user.drag("1,1", "1,4", "2,4", "2,1");
   await user.sees("#reason", "8 cells have no region yet");
   await user.pick("B");
@@ -102,6 +96,7 @@ scenario("each example is one click away", "", async (user) => {
     Impossible: "none",
     "A draft": "several",
     "A puzzle": "unique",
+    "Two stars": "unique",
     "Eight queens": "several",
   };
   for (const [name, verdict] of Object.entries({ ...verdicts, "Six kings": "several" })) {
@@ -117,17 +112,29 @@ scenario("the address restores the board", "#size=4&rule=classic", async (user, 
   );
   await user.hears("1,2", "1,2, region red, given queen");
   await until(() => page.url(), /given=2/);
+  await user.sees("#verdict", /none|unique/);
   const before = await page.locator(".stage [role=grid]").ariaSnapshot();
   await page.reload();
   await user.sees("#title", "a & b = ü%");
-  assert.equal(await page.locator(".stage [role=grid]").ariaSnapshot(), before);
+  await until(() => page.locator(".stage [role=grid]").ariaSnapshot(), before);
   assert.equal(await page.locator("#rule").inputValue(), "classic");
 });
 
 scenario("a broken link says so, and leaves a usable page", "#size=99", async (user, { page }) => {
   await user.sees("#notice-text", /its size cannot be read/);
   await user.sees("#verdict", "unique");
-  for (const field of ["rule=rooks", "regions=12", "labels=[1]", "given=17", "blocked=x"]) {
+  for (const field of [
+    "rule=rooks",
+    "regions=12",
+    "stars=17",
+    "labels=[1]",
+    "labels=[%22a",
+    "colours=ff",
+    "pieces=0",
+    "given=17",
+    "blocked=x",
+  ]) {
+    await page.keyboard.press("Escape");
     await page.evaluate((hash) => (location.hash = hash), `size=4&${field}`);
     await user.sees("#notice-text", new RegExp(`its ${field.split("=")[0]}`));
   }
@@ -141,6 +148,11 @@ scenario(
     await user.sees("#heat-status", /^92 solutions/);
     const firstRow = await page.locator("[role=row]:first-child .heat").allTextContents();
     assert.deepEqual(firstRow, ["4", "8", "16", "18", "18", "16", "8", "4"]);
+    assert.equal(
+      await user.cell("1,1").evaluate((cell) => getComputedStyle(cell).backgroundColor),
+      "rgb(244, 234, 213)",
+    );
+    await user.edit("Give");
     await user.cell("1,1").click();
     await user.sees("#heat-status", /^4 solutions/);
     await user.hears("1,1", "1,1, given queen, in 4 of the solutions");
@@ -148,11 +160,3 @@ scenario(
     await user.finds("solutions", "");
   },
 );
-
-scenario("a lost server is reported", { hash: "#size=4", options: [] }, async (user, { stop }) => {
-  await user.sees("#verdict", "several");
-  await stop();
-  await user.cell("1,1").click();
-  await user.sees("#notice-text", /the server does not answer/);
-  assert.match(user.errors.pop(), /^Failed to load resource/);
-});

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
@@ -13,8 +13,9 @@ import { chromium } from "playwright-core";
 
 export const QUEENS =
   process.env.QUEENS ?? fileURLToPath(new URL("../../target/debug/queens", import.meta.url));
-export const DESKTOP = { viewport: { width: 1280, height: 860 } };
+export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true, isMobile: true };
+export const SIDEWAYS = { ...PHONE, viewport: { width: 740, height: 340 } };
 
 /** Only a test that fails waits this long. */
 const PATIENCE = 300_000;
@@ -76,9 +77,12 @@ export class User {
     return user;
   }
 
-  async leave() {
+  async leave(excused) {
     await this.page.context().close();
-    assert.deepEqual(this.errors, []);
+    assert.deepEqual(
+      this.errors.filter((error) => !excused?.test(error)),
+      [],
+    );
   }
 
   cell = (name) => this.page.locator(`[role=gridcell]:is([aria-label="${name}"], [aria-label^="${name},"])`);
@@ -86,14 +90,16 @@ export class User {
   press = (name) => this.button(name).click();
   tab = (name) => this.page.getByRole("tab", { name }).click();
   pick = (name) => this.page.getByRole("radio", { name, exact: true }).check();
+  edit = (tool) => this.pick("Edit").then(() => this.pick(tool));
   example = (name) =>
     this.page
       .getByRole("link", { name })
       .click()
       .then(() => this.sees("#title", name));
-  choose = (name, label) => this.page.getByRole("combobox", { name }).selectOption({ label });
+  choose = (name, label) => this.page.getByRole("combobox", { name, exact: true }).selectOption({ label });
   text = (selector) => this.page.locator(selector).textContent();
   sees = (selector, expected) => until(() => this.text(selector), expected);
+  isAt = (hash) => until(() => this.page.evaluate(() => location.hash), hash);
   hears = (name, expected) => until(() => this.cell(name).getAttribute("aria-label"), expected);
 
   /** The cells whose label holds `words`, as `1,2 2,4`. */
@@ -107,6 +113,11 @@ export class User {
   async centre(name) {
     const { x, y, width, height } = await this.cell(name).boundingBox();
     return { x: x + width / 2, y: y + height / 2 };
+  }
+
+  async save(format) {
+    const [file] = await Promise.all([this.page.waitForEvent("download"), this.press(format)]);
+    return readFileSync(await file.path());
   }
 
   async drag(...names) {

@@ -7,9 +7,12 @@ import { User, launch, serve } from "./harness.js";
 const [server, browser] = await Promise.all([serve(), launch()]);
 after(() => Promise.all([server.stop(), browser.close()]));
 
-/** `start` is the address's hash, or `{ hash, screen, options }` with the options of a server of its own. */
+/**
+ * `start` is the address's hash, or `{ hash, screen, options, isOffline }`. `options` are those of a server of
+ * its own. `isOffline` lets requests fail.
+ */
 export function scenario(name, start, act) {
-  const { hash = "", screen, options } = typeof start === "string" ? { hash: start } : start;
+  const { hash = "", screen, options, isOffline } = typeof start === "string" ? { hash: start } : start;
   test(name, async (context) => {
     const host = options ? await serve(...options) : server;
     if (options) context.after(host.stop);
@@ -18,7 +21,7 @@ export function scenario(name, start, act) {
     try {
       await act(user, { page: user.page, jobs, stop: host.stop });
     } finally {
-      await user.leave();
+      await user.leave(isOffline ? /^Failed to load resource/ : undefined);
     }
   });
 }

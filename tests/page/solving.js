@@ -11,13 +11,11 @@ scenario("Solve pages through every solution once", "#size=6&rule=classic", asyn
   const seen = [];
   for (const number of [1, 2, 3, 4]) {
     await user.press(number === 1 ? "Solve" : "Next solution");
-    await user.sees("#solve-status", `Solution ${number}`);
+    await user.sees("#solve-status", number < 4 ? `Solution ${number}` : "Solution 4 of 4");
     seen.push(await user.cellsWith("found queen"));
   }
   const columns = seen.map((cells) => cells.replace(/\d,| /g, "")).sort();
   assert.deepEqual(columns, ["246135", "362514", "415263", "531642"]);
-  await user.press("Next solution");
-  await user.sees("#solve-status", "Solution 4 of 4");
   assert.ok(await user.button("Next solution").isDisabled());
   await user.press("Previous solution");
   await user.finds("found queen", seen[2]);
@@ -28,6 +26,7 @@ scenario(
   "#size=4&given=2",
   async (user) => {
     await user.sees("#matrix", "0 1 0 0\n0 0 0 0\n0 0 0 0\n0 0 0 0\n");
+    await user.sees("#qubo", /x8/);
     const variables = new Set((await user.text("#qubo")).match(/x\d+/g));
     assert.deepEqual(variables, new Set(["x8", "x9", "x11", "x12", "x13", "x15", "x16"]));
     await user.press("Solve");
@@ -112,7 +111,8 @@ scenario(
     await user.sees("#count-pace", /nodes a second/);
     await user.example("A puzzle");
     await user.sees("#verdict", "unique");
-    await user.sees("#count-facts", /24 × 24, classic rule, before your last edits/);
+    await user.sees("#count-facts", /24 × 24, classic rule/);
+    await user.sees("#count-caveat", /^The board has changed/);
     await until(jobs, 1);
     await user.press("Cancel");
     await user.sees("#count-status", "Cancelled.");

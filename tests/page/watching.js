@@ -39,13 +39,29 @@ scenario(
 );
 
 // The first solution of this board is days of playing away, so it cannot pause by itself.
-scenario("playing can be paused", "#size=32&rule=classic", async (user) => {
-  await watch(user);
-  await user.press("Play");
-  await user.sees("#step-number", /^Step [1-9]/);
-  await user.press("Pause");
-  await user.sees("#play", "Play");
-});
+scenario(
+  "playing can be paused, also by a click on the tree",
+  "#size=32&rule=classic",
+  async (user, { page }) => {
+    await watch(user);
+    await user.press("Play");
+    await user.sees("#step-number", /^Step [1-9]/);
+    await user.press("Pause");
+    await user.sees("#play", "Play");
+    // Without frames the tree stands still for the pointer, though it is playing.
+    await page.locator("#tree").scrollIntoViewIfNeeded();
+    await page.evaluate(() => (window.requestAnimationFrame = () => 1));
+    await user.button("Play").dispatchEvent("click");
+    await user.sees("#play", "Pause");
+    const root = await page.$eval("#tree", (tree) =>
+      tree.querySelector("circle").getBoundingClientRect().toJSON(),
+    );
+    await page.mouse.move(root.x + root.width / 2, root.y + root.height / 2);
+    await page.mouse.down();
+    await user.sees("#step-number", /^Step 0 /);
+    await user.sees("#play", "Play");
+  },
+);
 
 scenario(
   "playing pauses at each solution, and ends with the search",
@@ -91,13 +107,24 @@ scenario(
     const last = page.locator("#levels li").last();
     const shown = await last.locator("canvas").count();
     assert.ok(shown > 4);
-    assert.equal(await last.locator("small").last().textContent(), `${92 - shown} not shown`);
     await last.getByRole("radio").first().check();
     await user.finds("found queen", "1,1 2,5 3,8 4,6 5,3 6,7 7,2 8,4");
+    await user.press("Next boards of row 8");
+    await user.sees("#levels li:last-child span", `${shown + 1}–${2 * shown}`);
+    assert.equal(await last.getByRole("radio", { checked: true }).count(), 0);
+    await user.press("Previous boards of row 8");
+    await until(() => last.getByRole("radio").first().isChecked(), true);
     await user.example("A puzzle");
     await user.sees("#levels li:last-child h3", "Region H1 alive");
     await user.choose("Time limit", "1 s");
     await user.choose("Size", "20 × 20");
     await user.sees("#levels li:last-child h3", /^Row 20at least/);
+    await user.sees("#levels-status", /Time ran out after 1 s/);
+    await page.route(
+      "**/api/levels",
+      (route) => route.request().postDataJSON().seconds < 1 && route.continue(),
+    );
+    await user.choose("Time limit", "1 h");
+    await user.sees("#levels-status", /Still counting, for up to 1 h/);
   },
 );

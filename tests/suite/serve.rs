@@ -1,5 +1,6 @@
 //! The server's guards and limits, from outside. The page itself is tested in tests/page.
 
+use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Stdio};
@@ -167,12 +168,13 @@ fn bad_requests_are_refused_with_their_cause() {
         ("regions", vec![0; 16].into(), "no region yet"),
         ("regions", vec![1; 16].into(), "needs 4 regions"),
         ("title", "x".repeat(1001).into(), "1000 bytes"),
+        ("stars", json!(2), "stars are for the linkedin rule"),
         ("queens", json!([1]), "unknown field"),
     ];
     for (key, value, cause) in faults {
         let mut board = classic(4);
         board[key] = value;
-        for route in ["verdict", "solve", "count", "trace", "levels"] {
+        for route in ["verdict", "solve", "count", "trace", "levels", "grade", "hint", "repair"] {
             server.post(route, json!({ "board": board })).refuses(400, cause);
         }
     }
@@ -180,6 +182,9 @@ fn bad_requests_are_refused_with_their_cause() {
     server.post("trace", json!({ "board": classic(4), "order": "up" })).refuses(400, "the orders are");
     server.post("save", json!({ "board": classic(4), "format": "gif" })).refuses(400, "the formats are");
     server.post("save", json!({ "board": classic(4), "format": "cnf", "part": 1 })).refuses(400, "no part 1");
+    server.post("hint", json!({ "board": classic(4), "crosses": [17] })).refuses(400, "not 17");
+    server.post("repair", json!({ "board": classic(4) })).refuses(400, "no regions");
+    server.post("generate", json!({ "size": 3, "seed": 1 })).refuses(400, "from 4 to 32");
     server.post("read?rule=rooks", "8").refuses(400, "the rules are");
 }
 
@@ -244,4 +249,31 @@ fn a_signal_ends_the_server_and_its_jobs() {
     let kill = format!("kill -TERM {}", server.child.id());
     assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     assert_eq!(server.child.wait().unwrap().code(), Some(128 + 15));
+}
+
+#[test]
+fn a_level_is_paged_in_the_sequence_of_its_first_boards() {
+    let server = Server::start("");
+    let page = |skip: u64| {
+        let asked = json!({ "board": classic(8), "level": 7, "skip": skip, "seconds": 3600 });
+        server.post("level", asked).json()["boards"].as_array().unwrap().clone()
+    };
+    let levels = server.post("levels", json!({ "board": classic(8), "seconds": 3600 })).json();
+    assert_eq!(levels["levels"][7]["boards"], json!(page(0)));
+    let all = [page(0), page(48)].concat();
+    assert_eq!(all.iter().map(Value::to_string).collect::<BTreeSet<_>>().len(), 92);
+    assert_eq!(page(45), all[45..]);
+    assert!(page(92).is_empty() && page(u64::MAX).is_empty());
+    assert_eq!(server.post("level", json!({ "board": classic(8), "level": 8 })).json()["boards"], json!([]));
+}
+
+#[test]
+fn a_rule_is_forced_or_only_preferred() {
+    let server = Server::start("");
+    let rule = |route, file| server.post(route, file).json()["boards"][0]["board"]["rule"].clone();
+    let (silent, stating) = ("AABB\nAABB\nCCDD\nCCDD\n", "rule: super\nsize: 4\n");
+    assert_eq!(rule("read?rule=classic", stating), "classic");
+    assert_eq!(rule("read?prefer=classic", stating), "super");
+    assert_eq!(rule("read?prefer=classic", silent), "classic");
+    assert_eq!(rule("read?prefer=kings", silent), "linkedin");
 }
