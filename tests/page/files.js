@@ -100,7 +100,9 @@ scenario(
     for (const format of ["text", "svg", "png", ...Object.keys(exports)]) await user.press(format);
     await until(() => Object.keys(saved).length, 9);
     assert.ok(
-      `${saved["queens.txt"]}`.startsWith(`. . Q . .\nx . . . .\n${". . . . .\n".repeat(3)}solution:\n`),
+      `${saved["queens.txt"]}`.startsWith(
+        `rule: linkedin\n. . Q . .\nx . . . .\n${". . . . .\n".repeat(3)}solution:\n`,
+      ),
     );
     assert.match(`${saved["queens.svg"]}`, /^<svg.*given.*placed/s);
     assert.equal(saved["queens.png"].toString("latin1", 1, 4), "PNG");

@@ -15,12 +15,12 @@ scenario("text keeps the rule, the stars and a finished game", "#size=5", async 
     "#size=8&rule=linkedin&stars=2",
     "#size=4&rule=classic&given=2.8.9.15",
     "#size=4&rule=classic&pieces=2.8.9.15",
-    "#size=4&rule=linkedin&regions=1122112233443344&given=2&blocked=1&pieces=8.9.15",
+    "#size=4&rule=linkedin&title=A+game&regions=1122112233443344&given=2&blocked=1&pieces=8.9.15",
   ]) {
     await user.hand("paste", `http://localhost:1/${hash}`);
     await user.isAt(hash);
     const text = await user.save("text");
-    await user.hand("paste", "#size=5");
+    await user.hand("paste", "#size=5&rule=super");
     await user.sees("#title", "5 × 5");
     await user.hand("drop", text, "queens.txt");
     await user.isAt(hash);
@@ -62,6 +62,12 @@ scenario(
     await user.choose("Board in the file", "one");
     await user.finds("blocked", "4,4");
     await user.finds("your queen", "1,2");
+    await user.choose("Board in the file", "two");
+    await user.cell("3,3").click();
+    await page.goBack();
+    await until(listed, "one");
+    await user.choose("Board in the file", "two");
+    await user.finds("blocked", "3,3");
   },
 );
 

@@ -39,7 +39,7 @@ scenario("hints find a mistake, and lead to the win", `${EASY}&pieces=1`, async 
   await user.sees("#grade", "easy");
   await user.press("Hint");
   await user.finds("is wrong", "1,1");
-  await user.press("Do it");
+  await user.press("Take back");
   await user.press("Hint");
   await user.sees("#hint-text", "Region A has only one open cell, so its queen goes on (1,2).");
   await user.finds("a queen goes here", "1,2");

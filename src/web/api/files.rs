@@ -1,5 +1,7 @@
 //! Boards from files, and files from boards.
 
+use std::slice::from_ref;
+
 use axum::Json;
 use axum::extract::{Request, State};
 use axum::http::header;
@@ -97,9 +99,9 @@ pub struct SaveRequest {
     /// What a picture shows besides the given pieces.
     #[serde(default)]
     pieces: Vec<usize>,
-    /// Whether text states those pieces too, if they are a solution.
+    /// Whether text states all: the default rule too, and those pieces if they are a solution.
     #[serde(default)]
-    with_solution: bool,
+    in_full: bool,
 }
 
 pub async fn save(State(jobs): State<Jobs>, Asked(asked): Asked<SaveRequest>) -> Answer<Response> {
@@ -116,7 +118,8 @@ impl SaveRequest {
             Picture::board(&board, &pieces, flaw.as_ref().map_or(&[], |flaw| flaw.cells()))
         };
         let parts = match self.format.as_str() {
-            "text" => vec![text(&board, if self.with_solution { &pieces } else { &[] })?.into()],
+            "text" if self.in_full => vec![full_text(&board, &pieces)?.into()],
+            "text" => vec![write_boards(from_ref(&board), TextForm::Text)?.into()],
             "svg" => vec![picture().svg().into()],
             "png" => vec![picture().png()?],
             export => {
@@ -130,9 +133,14 @@ impl SaveRequest {
     }
 }
 
+/// Text that reads back the same under any preferred rule.
 /// A solution gets a grid of its own, so that its pieces do not read back as given ones.
-fn text(board: &Board, pieces: &[Cell]) -> Answer<String> {
-    let mut text = write_boards(std::slice::from_ref(board), TextForm::Text)?;
+fn full_text(board: &Board, pieces: &[Cell]) -> Answer<String> {
+    let mut text = write_boards(from_ref(board), TextForm::Text)?;
+    if board.rule() == Rule::default() {
+        let after_title = board.title().and(text.find('\n')).map_or(0, |end| end + 1);
+        text.insert_str(after_title, &format!("rule: {}\n", board.rule()));
+    }
     if pieces.len() > board.given().len() && board.flaw(pieces).is_none() {
         text += &format!("solution:\n{}", Board::new(board.size(), board.rule())?.to_text(pieces));
     }

@@ -1,5 +1,6 @@
 // Keeps the work in the page's address, and takes it from there. The examples are such addresses.
 
+import { withLatestFile } from "./collection.js";
 import { part } from "./dom.js";
 import { NO_MARKS } from "./edits.js";
 import { current, edit, show } from "./history.js";
@@ -41,7 +42,8 @@ function update() {
 function follow() {
   try {
     const remembered = [...state.future, ...state.past].findLast((work) => encode(work) === location.hash);
-    if (location.hash && location.hash !== due) edit(remembered ?? decode(location.hash));
+    if (location.hash && location.hash !== due)
+      edit(remembered ? withLatestFile(remembered) : decode(location.hash));
   } catch (error) {
     report(error);
   }
@@ -52,7 +54,8 @@ export function start() {
   const [hash, session] = [location.hash, recall()];
   on(["board", "marks"], update);
   addEventListener("hashchange", follow);
-  addEventListener("pagehide", keep);
+  // A phone may discard a hidden page without a word.
+  for (const leaving of ["pagehide", "visibilitychange"]) addEventListener(leaving, keep);
   if (session) {
     show(session.work, { past: session.past, future: session.future, tool: session.tool });
     return session.hash === hash ? write() : follow();

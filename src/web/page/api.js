@@ -59,7 +59,7 @@ export const ask = (route, body, signal) => answerTo(route, body, signal);
  */
 export const read = (file, rule, signal) => answerTo(`read?prefer=${rule}`, file, signal);
 
-/** @param {{ board: Board, format: string, part: number, pieces: number[], with_solution: boolean }} body */
+/** @param {{ board: Board, format: string, part: number, pieces: number[], in_full: boolean }} body */
 export async function save(body) {
   return awaited((await send("save", body)).blob());
 }

@@ -6,7 +6,7 @@ import { notify } from "./notice.js";
 import { suits } from "./rules.js";
 import { on, state } from "./store.js";
 
-/** @import { Collection } from "./types.js" */
+/** @import { Collection, Work } from "./types.js" */
 
 const list = find("collection", HTMLSelectElement);
 
@@ -17,12 +17,12 @@ const list = find("collection", HTMLSelectElement);
  * @param {string} rule
  * @returns {Collection}
  */
-export function underRule({ entries, index }, from, rule) {
-  const changed = entries.map(({ board, ...entry }) => ({
+export function underRule(file, from, rule) {
+  const entries = file.entries.map(({ board, ...entry }) => ({
     ...entry,
     board: board?.rule === from && suits(board, rule) ? { ...board, rule } : board,
   }));
-  return { entries: changed, index };
+  return { ...file, entries };
 }
 
 /**
@@ -35,12 +35,25 @@ export function openEntry(file, remarks = []) {
   notify([...notes, ...remarks].join("\n"));
 }
 
-/** @param {number} wanted */
-function turnTo(wanted) {
-  if (!state.file) return;
-  const { entries, index } = state.file;
-  const left = { ...entries[index], board: state.board, marks: state.marks, notes: [] };
-  openEntry({ entries: entries.with(index, left), index: wanted });
+/**
+ * The open file with the work on the page put back into it, and turned to another board.
+ * @param {Collection} file
+ * @param {number} index
+ * @returns {Collection}
+ */
+function turned(file, index) {
+  const left = { ...file.entries[file.index], board: state.board, marks: state.marks, notes: [] };
+  return { ...file, entries: file.entries.with(file.index, left), index };
+}
+
+/**
+ * Going back to one board of the open file must not take back the edits to its others.
+ * @param {Work} work
+ * @returns {Work}
+ */
+export function withLatestFile(work) {
+  const { file } = state;
+  return file && file.opened === work.file?.opened ? { ...work, file: turned(file, work.file.index) } : work;
 }
 
 function show() {
@@ -55,5 +68,5 @@ function show() {
 
 export function start() {
   on(["file"], show);
-  onChoice("collection", (index) => turnTo(Number(index)));
+  onChoice("collection", (index) => state.file && openEntry(turned(state.file, Number(index))));
 }

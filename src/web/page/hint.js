@@ -58,6 +58,7 @@ async function fetchHint(signal) {
   shown = { hint, scene: sceneOf(hint) };
   set({ overlay: shown.scene });
   write("hint-text", hint.text);
+  write("hint-apply", hint.technique === "mistake" ? "Take back" : "Do it");
   part("hint-apply").hidden = hint.technique === "solved";
 }
 

@@ -63,7 +63,7 @@ function load([file, ...others], rule = state.board.rule) {
       total > entries.length && `These are the first ${digits(entries.length)} of ${digits(total)} boards.`,
       others.length > 0 && `Of the ${others.length + 1} files, only ${file.name} was opened.`,
     ];
-    openEntry({ entries, index }, remarks.filter(Boolean).map(String));
+    openEntry({ opened: Date.now(), entries, index }, remarks.filter(Boolean).map(String));
   });
 }
 

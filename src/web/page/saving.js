@@ -13,7 +13,7 @@ const KEEP = 60_000;
 async function download({ format, files }) {
   const { marks, isWon, palette } = state;
   const board = { ...state.board, colours: regionColours(state.board, palette) };
-  const request = { board, format, pieces: piecesInSight(), with_solution: true };
+  const request = { board, format, pieces: piecesInSight(), in_full: true };
   if (format === "text" && showsMarks() && !isWon && marks.pieces.length + marks.crosses.length > 0) {
     notify("Text holds the puzzle, but no unfinished game. The page's address keeps your marks.");
   }

@@ -8,9 +8,20 @@ import { state } from "./store.js";
 
 const [HISTORY, FILE] = ["history", "file"];
 
+/** @typedef {{ link: string, index?: number }} KeptWork `index` is its place in the open file. */
+
+/**
+ * @param {Work} work
+ * @returns {KeptWork}
+ */
+const packed = (work) => ({
+  link: encode(work),
+  index: work.file?.opened === state.file?.opened ? work.file?.index : undefined,
+});
+
 export function keep() {
-  const [past, future] = [state.past.map(encode), state.future.map(encode)];
-  const kept = { hash: location.hash, work: encode(current()), past, future, tool: state.tool };
+  const [past, future] = [state.past.map(packed), state.future.map(packed)];
+  const kept = { hash: location.hash, work: packed(current()), past, future, tool: state.tool };
   try {
     sessionStorage.clear();
     sessionStorage.setItem(HISTORY, JSON.stringify(kept));
@@ -25,8 +36,16 @@ export function recall() {
   try {
     const [kept, file] = [HISTORY, FILE].map((key) => JSON.parse(sessionStorage.getItem(key) ?? "null"));
     if (!kept) return;
-    const [past, future] = [kept.past.map(decode), kept.future.map(decode)];
-    return { ...kept, work: { ...decode(kept.work), file }, past, future };
+    const unpacked = (/** @type {KeptWork} */ { link, index }) => ({
+      ...decode(link),
+      file: file && index !== undefined ? { ...file, index } : null,
+    });
+    return {
+      ...kept,
+      work: unpacked(kept.work),
+      past: kept.past.map(unpacked),
+      future: kept.future.map(unpacked),
+    };
   } catch {
     return;
   }

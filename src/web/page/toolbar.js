@@ -32,10 +32,10 @@ function help() {
   if (tool === "paint" && !hasGroups(board.rule))
     return "Kings have no regions. Choose another rule to paint.";
   return {
-    piece: `Click to place a ${piece}, and again to remove it. A right click makes a cross.`,
-    cross: `Click or drag to cross out cells that can hold no ${piece}.`,
-    given: `Click to make a ${piece} part of the puzzle, and again to remove it.`,
-    block: "Click or drag to block cells of the puzzle, and again to open them.",
+    piece: `Click to place a ${piece}, and again to remove it.`,
+    cross: "Click or drag to cross out cells. So does a right click.",
+    given: `Click to make a ${piece} part of the puzzle, or to remove it.`,
+    block: "Click or drag to block cells, and again to open them.",
     paint: "Choose a region, then drag over the board. Every cell needs one.",
   }[tool];
 }

@@ -20,7 +20,13 @@
 
 /** @typedef {Omit<Entry, "marks"> & Partial<Marks>} ReadEntry An entry as the server sends it. */
 
-/** @typedef {{ entries: Entry[], index: number }} Collection A file's boards, and which is on the page. */
+/**
+ * A file's boards.
+ * @typedef {object} Collection
+ * @property {number} opened When, which tells one file from another.
+ * @property {Entry[]} entries
+ * @property {number} index Of the one on the page.
+ */
 
 /** @typedef {{ board: Board, marks: Marks, file: Collection | null }} Work All that Undo brings back. */
 
