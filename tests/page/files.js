@@ -101,7 +101,7 @@ scenario(
     await until(() => Object.keys(saved).length, 9);
     assert.ok(
       `${saved["queens.txt"]}`.startsWith(
-        `rule: linkedin\n. . Q . .\nx . . . .\n${". . . . .\n".repeat(3)}solution:\n`,
+        `rule: linkedin\n. . Q . .\nx . . . .\n${". . . . .\n".repeat(3)}solution: ..Q../`,
       ),
     );
     assert.match(`${saved["queens.svg"]}`, /^<svg.*given.*placed/s);

@@ -134,15 +134,16 @@ impl SaveRequest {
 }
 
 /// Text that reads back the same under any preferred rule.
-/// A solution gets a grid of its own, so that its pieces do not read back as given ones.
+/// A solution gets a line of its own, so that it passes neither for given pieces nor for another board.
 fn full_text(board: &Board, pieces: &[Cell]) -> Answer<String> {
     let mut text = write_boards(from_ref(board), TextForm::Text)?;
     if board.rule() == Rule::default() {
         let after_title = board.title().and(text.find('\n')).map_or(0, |end| end + 1);
         text.insert_str(after_title, &format!("rule: {}\n", board.rule()));
     }
-    if pieces.len() > board.given().len() && board.flaw(pieces).is_none() {
-        text += &format!("solution:\n{}", Board::new(board.size(), board.rule())?.to_text(pieces));
+    if board.size() > 1 && pieces.len() > board.given().len() && board.flaw(pieces).is_none() {
+        let grid = Board::new(board.size(), board.rule())?.to_text(pieces);
+        text += &format!("solution: {}\n", grid.trim_end().replace(' ', "").replace('\n', "/"));
     }
     Ok(text)
 }
