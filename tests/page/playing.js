@@ -86,6 +86,7 @@ scenario("a new board is as wished, and a loose one is repaired", "#size=4", asy
 });
 
 scenario("stars and every rule work in each tab", "#size=8&stars=2&pieces=1.3", async (user, { page }) => {
+  await user.choose("Time limit", "1 h");
   await user.hears("1,8", "1,8, its row has 2 stars already");
   await user.cell("1,5").click();
   await user.finds("in conflict", "1,1 1,3 1,5");

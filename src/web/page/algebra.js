@@ -1,4 +1,4 @@
-// Below the board: the pieces as a 0/1 matrix, and the QUBO expression.
+// Below the tabs: the pieces as a 0/1 matrix, and the QUBO expression.
 
 import { upTo } from "./cells.js";
 import { html, part } from "./dom.js";
