@@ -28,7 +28,7 @@ pub struct GenerateArgs {
     /// How many boards
     #[arg(long, value_name = "K", default_value = "1", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     number: u32,
-    /// easy, medium, hard, expert or search [default: medium and hard, as they come]
+    /// easy, medium, hard or expert [default: medium and hard, as they come]
     #[arg(long)]
     grade: Option<Grade>,
     /// Star Battle: K pieces in each row, column and region
@@ -79,7 +79,7 @@ fn titled(mut board: Board, Wish { size, grade, seed, .. }: &Wish, number: usize
 fn why_fewer(Wish { size, grade, number, .. }: &Wish, found: usize, shortfall: Shortfall) -> String {
     let kind = grade.map(|grade| format!("{grade} ")).unwrap_or_default();
     let guess = match (shortfall, found) {
-        (Shortfall::Stopped, _) => String::new(),
+        (Shortfall::Stopped | Shortfall::BeyondDeduction, _) => String::new(),
         (_, 0) => format!(", so {kind}{size}×{size} boards are rare or do not exist"),
         _ => format!(", so there may be no more {kind}{size}×{size} boards"),
     };

@@ -29,7 +29,7 @@ pub struct Wish {
     pub size: usize,
     /// The pieces in each row, column and region.
     pub stars: usize,
-    /// `None` takes medium and hard boards as they come.
+    /// `None` takes medium and hard boards as they come. No board of [`Grade::Search`] is made.
     pub grade: Option<Grade>,
     /// How many boards.
     pub number: usize,
@@ -98,6 +98,9 @@ impl Iterator for Boards {
 
 impl Boards {
     fn next_board(&mut self) -> Result<Board, Shortfall> {
+        if self.grade == Some(Grade::Search) {
+            return Err(Shortfall::BeyondDeduction);
+        }
         let most_tries = MOST_CELLS_TRIED / self.empty.size().pow(2);
         for _ in 0..most_tries {
             if let Some(board) = self.next_try().or(Err(Shortfall::Stopped))?
@@ -123,7 +126,10 @@ impl Boards {
         self.stop.check()?;
         let size = self.empty.size();
         let dwarfs = if self.grade == Some(Grade::Easy) { 1 + size / 8 } else { 0 };
-        let Some((draft, solution)) = self.draft(dwarfs.min(1), &mut rng) else { return Ok(None) };
+        let Some(solution) = planting::solution(&self.empty, &mut rng, &self.stop, |_, _| true)? else {
+            return Ok(None);
+        };
+        let Some(draft) = self.draft(&solution, dwarfs.min(1), &mut rng) else { return Ok(None) };
         let looks = Looks::Drawn { dwarfs, largest: size * size / if size < 7 { 2 } else { 3 } };
         let mut shaper = Shaper { colouring: Colouring::new(&draft), solution, looks, rng, stop: &self.stop };
         let mut technique = self.grade.map_or(Technique::Set, Grade::technique);
@@ -144,16 +150,15 @@ impl Boards {
         Ok(board)
     }
 
-    /// A board with regions, and one of its solutions.
-    fn draft(&self, dwarfs: usize, rng: &mut Rng) -> Option<(Board, CellSet)> {
+    /// A board with regions that `solution` solves.
+    fn draft(&self, solution: &CellSet, dwarfs: usize, rng: &mut Rng) -> Option<Board> {
         let (size, stars) = (self.empty.size(), self.empty.stars());
-        let solution = planting::solution(&self.empty, rng, |_, _| true)?;
-        let (regions, labels) = (planting::regions(size, stars, &solution, dwarfs, rng)?, labels(size));
+        let (regions, labels) = (planting::regions(size, stars, solution, dwarfs, rng)?, labels(size));
         let grid: Vec<Vec<&String>> =
             regions.chunks(size).map(|row| row.iter().map(|&region| &labels[region]).collect()).collect();
         let mut board = Board::with_regions(&grid, Rule::Linkedin).ok()?;
         board.set_stars(stars).ok()?;
-        Some((board, solution))
+        Some(board)
     }
 }
 

@@ -33,4 +33,7 @@ pub enum Shortfall {
     /// So many tries failed that more are unlikely to help.
     #[error("{0} tries in a row found nothing new")]
     GaveUp(usize),
+    /// The wish is for [`Grade::Search`](crate::solve::Grade::Search).
+    #[error("every new board can be finished by deduction, so none has the grade search")]
+    BeyondDeduction,
 }

@@ -4,7 +4,9 @@ use fastrand::Rng;
 
 use super::colouring::beside;
 use crate::board::{Board, Cell, Family};
+use crate::error::Work;
 use crate::logic::{BoardMasks, CellSet, Partial, Technique, cells_of};
+use crate::stop::Stop;
 
 /// A planting gives up after this many dead ends.
 const MOST_DEAD_ENDS: usize = 200;
@@ -18,26 +20,28 @@ const MOST_GROUPINGS: usize = 100;
 pub fn solution(
     board: &Board,
     rng: &mut Rng,
+    stop: &Stop,
     is_preferred: impl Fn(Cell, &CellSet) -> bool,
-) -> Option<CellSet> {
+) -> Work<Option<CellSet>> {
     let masks = &BoardMasks::new(board);
     let (mut pending, mut dead_ends) = (vec![Partial::new(board, masks)], 0);
     while let Some(mut partial) = pending.pop().filter(|_| dead_ends < MOST_DEAD_ENDS) {
-        if partial.deduce(masks, Technique::Set).is_err() {
+        if !partial.deduce_until(masks, Technique::Set, stop)? {
             dead_ends += 1;
             continue;
         }
         let rows = partial.unfilled(Family::Row).each();
         let Some(row) = rows.min_by_key(|&row| (partial.open_in(masks, row), rng.u8(..))) else {
-            return Some(partial.pieces);
+            return Ok(Some(partial.pieces));
         };
         let cells = masks.within(row, &partial.open);
-        let cell = cells_of(&cells).max_by_key(|&cell| (is_preferred(cell, &partial.pieces), rng.u32(..)))?;
+        let cell = cells_of(&cells).max_by_key(|&cell| (is_preferred(cell, &partial.pieces), rng.u32(..)));
+        let Some(cell) = cell else { break };
         let with_piece = partial.with(masks, cell);
         partial.rule_out(cell);
         pending.extend([partial, with_piece]);
     }
-    None
+    Ok(None)
 }
 
 /// Each cell's region, row by row: connected regions that each hold `stars` pieces of `solution`. A patch grows

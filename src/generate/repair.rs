@@ -1,7 +1,8 @@
 //! Gives a board just one solution, by recolouring few cells.
 //!
 //! A board with few solutions, or none, gets a beam search over the cheapest changes. One that is far from
-//! unique is shaped like a new board, after which every change that is not needed is taken back.
+//! unique is shaped like a new board, after which every change that is not needed is taken back. So is
+//! one without a solution that the beam can only make very loose, from where the beam left it.
 
 use std::collections::HashSet;
 
@@ -49,7 +50,7 @@ pub fn repair(board: &Board, stop: &Stop) -> Result<Result<Repair, Shortfall>, E
     if solutions(&uncoloured, Order::Tightest, stop).next().is_none() {
         return Err(Error::input("no recolouring helps: the board has no solution even without its regions"));
     }
-    let mut mender = Mender { board, uncoloured, stop, rng: Rng::with_seed(0), best: None };
+    let mut mender = Mender { board, uncoloured, stop, rng: Rng::with_seed(0), best: None, loosened: None };
     let tries = CELLS_SHAPED.div_ceil(board.size().pow(2));
     let ending = mender.mend(tries);
     let shortfall = if ending.is_ok() { Shortfall::GaveUp(tries * MOST_ROUNDS) } else { Shortfall::Stopped };
@@ -62,9 +63,12 @@ struct Mender<'a> {
     stop: &'a Stop,
     rng: Rng,
     best: Option<Repair>,
+    /// For a board without a solution: the beam's variant with the fewest changes that has `MANY`.
+    loosened: Option<Candidate<'a>>,
 }
 
 /// A board in the beam.
+#[derive(Clone)]
 struct Candidate<'a> {
     colouring: Colouring<'a>,
     solutions: Vec<Vec<Cell>>,
@@ -73,13 +77,15 @@ struct Candidate<'a> {
 impl<'a> Mender<'a> {
     fn mend(&mut self, tries: usize) -> Work<()> {
         let (colouring, solutions) = (Colouring::new(self.board), self.first_solutions(self.board, MANY)?);
-        if solutions.len() < MANY {
-            self.search_beam(Candidate { colouring, solutions: solutions.clone() })?;
+        let given = Candidate { colouring, solutions };
+        if given.solutions.len() < MANY {
+            self.search_beam(given.clone())?;
         }
+        let start = self.loosened.take().unwrap_or(given);
         // Further rounds are only for a board on which all tries have failed.
         for _ in 0..MOST_ROUNDS {
             if self.best.is_none() {
-                (0..tries).try_for_each(|_| self.shape(&solutions))?;
+                (0..tries).try_for_each(|_| self.shape(&start))?;
             }
         }
         Ok(())
@@ -145,6 +151,7 @@ impl<'a> Mender<'a> {
         let Some(board) = colouring.board() else { return Ok(()) };
         let most = if before == 0 { MANY } else { before };
         let solutions = self.first_solutions(&board, most)?;
+        let changes = |colouring: &Colouring| colouring.changed().count();
         match solutions.len() {
             1 => self.offer(&colouring),
             count if count < most && (count > 0 || before == 0) => {
@@ -153,18 +160,25 @@ impl<'a> Mender<'a> {
                 beam.sort_by_key(|candidate| candidate.solutions.len().wrapping_sub(1));
                 beam.truncate(BEAM_WIDTH);
             }
+            MANY if self
+                .loosened
+                .as_ref()
+                .is_none_or(|kept| changes(&colouring) < changes(&kept.colouring)) =>
+            {
+                self.loosened = Some(Candidate { colouring, solutions });
+            }
             _ => {}
         }
         Ok(())
     }
 
-    /// Shapes the board round one of its `solutions`, or round a new one if it has none.
-    fn shape(&mut self, solutions: &[Vec<Cell>]) -> Work<()> {
+    /// Shapes `start` round one of its solutions, or round a new one if it has none.
+    fn shape(&mut self, start: &Candidate) -> Work<()> {
         self.stop.check()?;
-        let mut colouring = Colouring::new(self.board);
-        let solution = match self.rng.choice(solutions) {
+        let mut colouring = start.colouring.clone();
+        let solution = match self.rng.choice(&start.solutions) {
             Some(solution) => Some(set_of(solution.iter().copied())),
-            None => self.plant(&mut colouring),
+            None => self.plant(&mut colouring)?,
         };
         let Some(solution) = solution else { return Ok(()) };
         let mut shaper =
@@ -179,18 +193,21 @@ impl<'a> Mender<'a> {
     }
 
     /// Takes a placement that suits most regions, and hands its pieces from region to region until it suits all.
-    fn plant(&mut self, colouring: &mut Colouring) -> Option<CellSet> {
+    fn plant(&mut self, colouring: &mut Colouring) -> Work<Option<CellSet>> {
         let (size, stars) = (self.board.size(), self.board.stars());
         let held = |colouring: &Colouring, region, pieces: &CellSet| {
             cell_count(&common(*colouring.masks.region_cells(region), pieces))
         };
         let is_wanted =
             |cell, pieces: &CellSet| held(colouring, colouring.masks.region(cell), pieces) < stars;
-        let pieces = planting::solution(&self.uncoloured, &mut self.rng, is_wanted)?;
+        let Some(pieces) = planting::solution(&self.uncoloured, &mut self.rng, self.stop, is_wanted)? else {
+            return Ok(None);
+        };
         for _ in 0..size * size {
+            self.stop.check()?;
             let lacking: Vec<usize> =
                 (0..size).filter(|&region| held(colouring, region, &pieces) < stars).collect();
-            let Some(region) = self.rng.choice(lacking) else { return Some(pieces) };
+            let Some(region) = self.rng.choice(lacking) else { return Ok(Some(pieces)) };
             let offer = |piece| {
                 let donor = Some(colouring.masks.region(piece)).filter(|&donor| donor != region)?;
                 let cells = colouring.handover(piece, region, &pieces)?;
@@ -204,7 +221,7 @@ impl<'a> Mender<'a> {
                 colouring.recolour(&cells, region);
             }
         }
-        None
+        Ok(None)
     }
 }
 

@@ -155,8 +155,8 @@ impl Shaper<'_> {
                 return Ok(None);
             }
         }
-        partial.deduce_until(&self.colouring.masks, technique.min(Technique::Guess), self.stop)?;
-        Ok((partial.is_solved() || technique == Technique::Search).then_some(left))
+        partial.deduce_until(&self.colouring.masks, technique, self.stop)?;
+        Ok(partial.is_solved().then_some(left))
     }
 
     fn patience(&self) -> usize {

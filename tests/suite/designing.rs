@@ -83,6 +83,7 @@ fn a_seed_gives_the_same_boards_whatever_the_threads_and_the_number() {
 #[test]
 fn a_wish_that_cannot_be_met_ends_with_the_reason() {
     queens("generate 4 --grade expert").refuses(4, "expert 4×4 boards are rare or do not exist");
+    queens("generate 32 --grade search").refuses(4, "none has the grade search");
     queens("generate 3").refuses(2, "from 4 to 32");
     queens("generate 7 --stars 2").refuses(2, "at least 8×8");
     queens("generate 30 --time-limit 0s").refuses(4, "found 0 of 1 board: the search was stopped");
@@ -110,6 +111,16 @@ fn a_repair_has_one_solution_and_cuts_no_region() {
         assert_eq!((&changed, found.board.given()), (&found.recoloured, board.given()));
         assert!(changed.len() <= most, "{changed:?}");
     }
+}
+
+/// Regions A and B lie within row 1. A cell that frees them leaves the stripes below with very many solutions.
+#[test]
+fn a_board_that_turns_from_unsolvable_to_very_loose_is_repaired() {
+    let board = read(
+        "AAAAABBBB\nCCCCCCCCC\nCCCCCCCCC\nDDDDDDDDD\nEEEEEEEEE\nFFFFFFFFF\nGGGGGGGGG\nHHHHHHHHH\nIIIIIIIII",
+    );
+    let found = repair(&board, &Stop::new()).unwrap().unwrap();
+    assert_eq!((solution_count(&board), solution_count(&found.board), parts(&found.board).len()), (0, 1, 9));
 }
 
 #[test]

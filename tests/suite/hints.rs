@@ -58,14 +58,18 @@ fn each_grade_is_that_of_the_hardest_hint() {
 #[test]
 fn hints_are_sound_under_every_rule() {
     let mut rng = fastrand::Rng::with_seed(1);
-    let empties = [(7, Rule::Linkedin), (8, Rule::Classic), (11, Rule::Toroidal), (11, Rule::Super)];
+    let empties = [(7, Rule::Linkedin), (8, Rule::Classic), (7, Rule::Toroidal), (10, Rule::Super)];
     let empties = empties.map(|(size, rule)| Problem::empty(size, rule));
     for empty in empties.into_iter().chain([Problem::empty_with_stars(9, 2)]) {
-        let all: Vec<_> =
-            solutions(&empty.board(), Order::Tightest, &Stop::new()).take(40).flatten().collect();
-        for solution in all.iter().step_by(if empty.stars > 1 { 40 } else { 14 }) {
+        for solution in solutions(&empty.board(), Order::Tightest, &Stop::new()).take(2).flatten() {
             let squares: Vec<_> = solution.iter().map(|cell| (cell.row, cell.column)).collect();
             let mut board = empty.clone().planted(&mut rng, &squares).board();
+            // Guesses among stars are slow, and have a test of their own.
+            solution
+                .iter()
+                .step_by(3)
+                .filter(|_| empty.stars > 1)
+                .for_each(|&star| board.give(star).unwrap());
             while let Verdict::Several(both) = verdict(&board, &Stop::new()) {
                 board
                     .block(both.concat().into_iter().find(|cell| !solution.contains(cell)).unwrap())
@@ -74,6 +78,19 @@ fn hints_are_sound_under_every_rule() {
             assert_taught(&board);
         }
     }
+}
+
+/// These few blocks leave one of the 44 solutions, and so many open cells that guesses stall.
+#[test]
+fn where_no_technique_helps_a_queen_is_revealed() {
+    let mut board = Board::new(11, Rule::Super).unwrap();
+    for index in [2, 6, 7, 9, 10, 11, 15, 18, 19, 24, 31, 44, 99] {
+        board.block(Cell::new(index / 11, index % 11)).unwrap();
+    }
+    assert_eq!(assert_taught(&board), Some(Grade::Search));
+    let step = steps(&board).into_iter().find(|step| step.technique == Technique::Search).unwrap();
+    let [queen] = step.place[..] else { panic!("{step:?}") };
+    assert_eq!(step.text, format!("No technique helps here. The solution has a queen on ({queen})."));
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use crate::board::{Board, Cell};
 use crate::logic::{
-    Argument, CellSet, Deduction, Groups, Partial, Phrases, Refutation, cell_count, cells_of, listed,
+    Argument, CellSet, Deduction, Groups, Partial, Phrases, Refutation, cell_count, cells_of, is_empty,
+    listed, without,
 };
 
 /// More cells than this are counted, not listed.
@@ -101,10 +102,22 @@ pub fn refuted(phrases: &Phrases, cell: Cell, refutation: &Refutation) -> String
             }
         }
     };
-    let chain: String = refutation.chain.iter().map(|step| format!("Then {}. ", link(step))).collect();
-    let shortage = phrases.shortage(&refutation.end, refutation.shortage);
+    // Stars that are forced together may not all fit, and then that step is itself the contradiction.
+    let overfills = |(_, step): &(Partial, Deduction)| {
+        matches!(step.argument, Argument::Forced(_))
+            && !is_empty(&without(step.cells, &refutation.end.pieces))
+    };
     let too_few = refutation.shortage.room.is_some() && phrases.masks.per_group == 1;
-    let remark = if too_few { ": too little room" } else { "" };
+    let (steps, shortage, remark) = match &refutation.chain[..] {
+        [steps @ .., last] if overfills(last) => {
+            (steps, link(last), ": too many for a row, column or region")
+        }
+        steps => {
+            let remark = if too_few { ": too little room" } else { "" };
+            (steps, phrases.shortage(&refutation.end, refutation.shortage), remark)
+        }
+    };
+    let chain: String = steps.iter().map(|step| format!("Then {}. ", link(step))).collect();
     let (piece, now) = (phrases.board.piece(), if chain.is_empty() { "Then" } else { "Now" });
     format!("Try a {piece} on ({cell}). {chain}{now} {shortage}{remark}, so rule out ({cell}).")
 }
