@@ -72,7 +72,8 @@ fn a_loose_board_is_swept_and_its_stars_are_named() {
 
 #[test]
 fn a_sweep_that_does_not_fit_is_refused_with_its_size() {
-    queens("count 30 --stars 2 --max-memory 64MiB").refuses(5, "iB of memory, and the cap is 64.0 MiB");
+    queens("count 30 --stars 2 --max-memory 64MiB").refuses(5, "GiB of memory, and the cap is 64.0 MiB");
+    queens("count 30 --stars 2 --max-memory 8GiB").refuses(5, "the sweep needs roughly");
     queens("count 14 --stars 2 --per-cell --max-memory 1MiB")
         .refuses(5, "iB of memory, and the cap is 1.0 MiB");
 }

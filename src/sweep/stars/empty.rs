@@ -3,13 +3,12 @@
 //! The tallies are many, but they are only passed through. What is kept is the far fewer [`Halves`].
 
 use std::hash::BuildHasher;
-use std::sync::Mutex;
 
 use foldhash::quality::FixedState;
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
-use super::halves::{Halves, pair_range};
+use super::halves::{Halves, Workload, pair_range};
 use super::tally::{Beginning, Census, Tally};
 use super::{Allowance, segments};
 use crate::error::Work;
@@ -17,37 +16,45 @@ use crate::number::Count;
 
 /// A thread joins this many tallies between two looks at the clock.
 const BATCH: f64 = 4096.0;
-const SAMPLES: usize = 1000;
+/// A shorter half is made only on the way to a longest one, so a row has about this many for each of those at most.
+const MOST_REACHED: f64 = 8.0;
 
 /// The board is cut after `rows` rows. Any cut gives the same count, and the middle one is the quickest.
 pub fn count(size: usize, stars: usize, rows: usize, allowance: &Allowance) -> Work<Count> {
-    let range = pair_range(size, stars, rows);
-    let allows = |column, before, own| column == 0 || range.contains(&(before + own));
-    let census = Census::new(size, stars, stars * rows, allows);
+    let census = Census::new(size, stars, stars * rows, possible(size, stars, rows));
     if census.total() == 0.0 {
         return Ok(Count::default());
     }
-    let full = Tally::full(size, stars);
-    let mut rng = fastrand::Rng::with_seed(1);
-    let share_of_a_half = |_| 1.0 / segments::arrangements(full - census.sample(&mut rng), size);
-    let expected = census.total() * (0..SAMPLES).map(share_of_a_half).sum::<f64>() / SAMPLES as f64;
-    let halves = Halves::new(size, stars, expected, allowance);
-    let join = Join { size, rows, full, census, halves, allowance, done: Mutex::default() };
+    let halves = expected_halves(size, stars, rows.max(size - rows));
+    let joins = census.total() / if 2 * rows == size { 4.0 } else { 2.0 };
+    let halves = Halves::new(size, stars, Workload { halves, joins }, allowance);
+    let join = Join { size, rows, full: Tally::full(size, stars), census, halves, allowance };
     join.spread(join.census.root()).map(Count)
 }
 
-struct Join<'a, Allows> {
+/// The weights of a census of the tallies that the first `rows` rows of a solution can have.
+fn possible(size: usize, stars: usize, rows: usize) -> impl Fn(usize, usize, usize) -> f64 {
+    let range = pair_range(size, stars, rows);
+    move |column, before, own| f64::from(column == 0 || range.contains(&(before + own)))
+}
+
+/// About how many halves of up to `rows` rows a count makes.
+fn expected_halves(size: usize, stars: usize, rows: usize) -> f64 {
+    let forms = |rows| segments::standard_forms(size, stars, stars * rows, possible(size, stars, rows));
+    let longest = forms(rows);
+    longest + (1..rows).map(|rows| forms(rows).min(MOST_REACHED * longest)).sum::<f64>()
+}
+
+struct Join<'a, Weight> {
     size: usize,
     rows: usize,
     full: Tally,
-    census: Census<Allows>,
+    census: Census<Weight>,
     halves: Halves<'a>,
     allowance: &'a Allowance<'a>,
-    /// The tallies passed so far.
-    done: Mutex<f64>,
 }
 
-impl<Allows: Fn(usize, usize, usize) -> bool + Sync> Join<'_, Allows> {
+impl<Weight: Fn(usize, usize, usize) -> f64 + Sync> Join<'_, Weight> {
     /// The solutions whose tally has this beginning, shared out among the threads.
     fn spread(&self, beginning: Beginning) -> Work<BigUint> {
         let tallies = self.census.completions(beginning);
@@ -59,9 +66,7 @@ impl<Allows: Fn(usize, usize, usize) -> bool + Sync> Join<'_, Allows> {
         self.allowance.stop.check()?;
         let mut sum = BigUint::default();
         self.add(beginning, &mut sum)?;
-        let mut done = self.done.lock().expect("no thread panics");
-        *done += tallies;
-        (self.allowance.progress)(*done / self.census.total(), self.halves.expected_bytes());
+        self.halves.tell(tallies / self.census.total());
         Ok(sum)
     }
 

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use std::hash::BuildHasher;
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, RwLock};
+use std::sync::{Arc, Mutex, RwLock};
 
 use fearless_simd::{dispatch, prelude::*, u64x8};
 use foldhash::fast::FixedState;
@@ -27,6 +27,18 @@ const LANES: usize = 8;
 const TABLES: usize = 256;
 /// What a table and the allocator take for each half.
 const OVERHEAD: usize = 96;
+/// Progress is told, and the memory forecast, each time that this many halves have been made.
+const STRIDE: u64 = 1024;
+/// Making a half takes about as long as this many joins.
+const JOINS_IN_A_HALF: f64 = 20.0;
+/// A count whose forecast is this many times the cap is refused before it gets there.
+const SURE_EXCESS: f64 = 1.5;
+
+/// What a count is expected to take.
+pub struct Workload {
+    pub halves: f64,
+    pub joins: f64,
+}
 
 /// A vector's worth of last rows, and the placements that end in each. Spare lanes have no ways.
 #[derive(Clone, Copy, Default)]
@@ -77,23 +89,36 @@ pub struct Halves<'a> {
     stars: usize,
     allowance: &'a Allowance<'a>,
     tables: Vec<RwLock<HashMap<Tally, Half, FixedState>>>,
-    /// About how many halves there will be at least, so that too many are refused before they fill the memory.
-    expected: f64,
+    expected: Workload,
+    /// The share of the joins that is done.
+    joined: Mutex<f64>,
     made: AtomicU64,
     bytes: AtomicU64,
 }
 
 impl<'a> Halves<'a> {
-    pub fn new(size: usize, stars: usize, expected: f64, allowance: &'a Allowance) -> Self {
+    pub fn new(size: usize, stars: usize, expected: Workload, allowance: &'a Allowance) -> Self {
         let tables = (0..TABLES).map(|_| RwLock::default()).collect();
-        let (made, bytes) = Default::default();
-        Self { size, stars, allowance, tables, expected, made, bytes }
+        let (joined, made, bytes) = Default::default();
+        Self { size, stars, allowance, tables, expected, joined, made, bytes }
     }
 
-    /// The memory that the halves are expected to take in the end, at least.
-    pub fn expected_bytes(&self) -> f64 {
+    /// Tells the progress, once a further share of the joins is done.
+    pub fn tell(&self, share: f64) {
+        let mut joined = self.joined.lock().expect("no thread panics");
+        *joined += share;
+        let Workload { halves, joins } = self.expected;
+        let made = self.made.load(Ordering::Relaxed) as f64;
+        // The halves are forecast only roughly, so some are taken to be due as long as joins are.
+        let (made, due) = (JOINS_IN_A_HALF * made, JOINS_IN_A_HALF * halves * (1.0 - *joined));
+        let share = (made + *joined * joins) / (made + due + joins);
+        (self.allowance.progress)(share, self.expected_bytes());
+    }
+
+    /// The memory that the halves are expected to take in the end.
+    fn expected_bytes(&self) -> f64 {
         let [made, bytes] = [&self.made, &self.bytes].map(|sum| sum.load(Ordering::Relaxed) as f64);
-        bytes * (self.expected / made.max(1.0)).max(1.0)
+        bytes * (self.expected.halves / made.max(1.0)).max(1.0)
     }
 
     /// The solutions whose first `rows` rows have the tally `above`, and whose other rows have `below`.
@@ -120,10 +145,13 @@ impl<'a> Halves<'a> {
         self.allowance.stop.check()?;
         let half = self.make(tally, rows)?;
         if table.write().expect("no thread panics").insert(tally, half.clone()).is_none() {
-            self.made.fetch_add(1, Ordering::Relaxed);
             self.bytes.fetch_add((size_of_val(&*half.0) + OVERHEAD) as u64, Ordering::Relaxed);
+            if self.made.fetch_add(1, Ordering::Relaxed) % STRIDE == STRIDE - 1 {
+                self.tell(0.0);
+                let (held, expected) = (self.bytes.load(Ordering::Relaxed) as f64, self.expected_bytes());
+                self.allowance.allow(held.max(expected / SURE_EXCESS), expected)?;
+            }
         }
-        self.allowance.allow(self.expected_bytes())?;
         Ok(half)
     }
 

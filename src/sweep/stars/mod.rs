@@ -20,8 +20,8 @@ mod tests;
 use fearless_simd::Level;
 
 use crate::board::Board;
-use crate::error::{Error, Result, Work};
-use crate::number::Count;
+use crate::error::{Error, Remedy, Result, Work};
+use crate::number::{Bytes, Count};
 use crate::stop::Stop;
 
 /// What a sweep may use, and whom it tells.
@@ -34,8 +34,20 @@ pub struct Allowance<'a> {
 }
 
 impl Allowance<'_> {
-    fn allow(&self, bytes: f64) -> Result<()> {
-        if bytes <= self.memory as f64 { Ok(()) } else { Err(Error::memory("the sweep", bytes, self.memory)) }
+    /// Refuses a sweep that needs `least` bytes beyond the cap, and tells the size that it is `expected` to reach.
+    fn allow(&self, least: f64, expected: f64) -> Result<()> {
+        let cap = Bytes(self.memory as f64);
+        if least <= cap.0 {
+            return Ok(());
+        }
+        // A forecast that the sweep has caught up with tells nothing of the rest.
+        let size = if expected > 1.1 * cap.0 {
+            format!("roughly {}", Bytes(expected))
+        } else {
+            format!("over {cap}")
+        };
+        let message = format!("the sweep needs {size} of memory, and the cap is {cap}");
+        Err(Error::machine(message).with_remedy(Remedy::MoreMemory))
     }
 }
 

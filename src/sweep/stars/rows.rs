@@ -158,12 +158,14 @@ impl<'a> Sweeper<'a> {
     /// The front one row further. `held` is the memory that other fronts take.
     fn advance(&mut self, front: &Front, side: Side, held: f64) -> Work<Front> {
         let (mut next, allowance) = (Front { rows: front.rows + 1, ..Front::default() }, self.allowance);
+        let expected = if front.bytes() > TELLING_BYTES { self.forecast(front, side).1 } else { 0.0 };
+        allowance.allow(expected / SURE_EXCESS, expected)?;
         self.each_step(front, side, |tally, pattern, needs| {
             let ways = front.ways_before(tally, pattern);
             if ways != 0 {
                 if next.endings.len() % STRIDE == 0 {
-                    allowance
-                        .allow(held + front.bytes() + next.bytes() + size_of_val(&next.endings[..]) as f64)?;
+                    let least = held + front.bytes() + next.bytes() + size_of_val(&next.endings[..]) as f64;
+                    allowance.allow(least, expected)?;
                 }
                 next.push(needs, pattern, ways)?;
             }
@@ -198,9 +200,6 @@ impl<'a> Sweeper<'a> {
     ) -> Work<()> {
         let strip: &Strip = &self.course.strips[side as usize][front.rows];
         let (bound, forecast) = self.forecast(front, side);
-        if front.bytes() > TELLING_BYTES {
-            self.allowance.allow(forecast / SURE_EXCESS)?;
-        }
         for (tally, &needs) in front.tallies.iter().enumerate() {
             if tally % STRIDE == 0 {
                 self.allowance.stop.check()?;

@@ -4,7 +4,7 @@
 //! never touch. So the segments can be put in any order, turned round and moved, and the placements stay as many:
 //! 0 2 1 0 0 1 1 2 has as many as 2 1 1 0 2 1 0 0.
 
-use super::tally::Tally;
+use super::tally::{Census, Tally};
 use crate::bits;
 use crate::board::MAX_SIZE;
 
@@ -28,22 +28,10 @@ pub struct Standard {
 
 impl Standard {
     pub fn of(tally: Tally) -> Self {
-        let mut segments = [Segment::default(); MAX_SIZE / 2];
-        let (mut left, mut found, mirrored) = (tally.places(), 0, tally.mirrored(MAX_SIZE));
-        while left != 0 {
-            let start = left.trailing_zeros() as usize;
-            let length = (left >> start).trailing_ones() as usize;
-            let (forwards, backwards) =
-                (tally.part(start, length), mirrored.part(MAX_SIZE - start - length, length));
-            let (tally, is_turned) = (forwards.min(backwards), backwards < forwards);
-            segments[found] = Segment { tally, start: start as u8, length: length as u8, is_turned };
-            (left, found) = (left & !bits::first(start + length), found + 1);
-        }
-        segments[..found].sort_unstable_by_key(|segment| segment.tally);
-
+        let mut room = [Segment::default(); _];
         let mut standard = Self { tally: Tally::default(), sources: [0; _], images: [0; _] };
         let mut column = 0;
-        for &Segment { tally, start, length, is_turned } in &segments[..found] {
+        for &Segment { tally, start, length, is_turned } in sorted_segments(tally, &mut room) {
             standard.tally = standard.tally + tally.moved_to(column);
             for step in 0..length {
                 let source = start + if is_turned { length - 1 - step } else { step };
@@ -70,10 +58,61 @@ impl Standard {
     }
 }
 
-/// At most how many tallies of `size` columns share the standard form of `tally`.
-pub fn arrangements(tally: Tally, size: usize) -> f64 {
-    let places = tally.places();
-    let segments = (places & !(places << 1)).count_ones() as usize;
-    let gaps = size - places.count_ones() as usize + 1;
-    (0..segments).map(|placed| 2.0 * (gaps - placed) as f64).product()
+/// The segments of `tally` in rising order, written into `room`.
+#[inline]
+fn sorted_segments(tally: Tally, room: &mut [Segment; MAX_SIZE / 2]) -> &[Segment] {
+    let (mut left, mut found, mirrored) = (tally.places(), 0, tally.mirrored(MAX_SIZE));
+    while left != 0 {
+        let start = left.trailing_zeros() as usize;
+        let length = (left >> start).trailing_ones() as usize;
+        let (forwards, backwards) =
+            (tally.part(start, length), mirrored.part(MAX_SIZE - start - length, length));
+        let (tally, is_turned) = (forwards.min(backwards), backwards < forwards);
+        room[found] = Segment { tally, start: start as u8, length: length as u8, is_turned };
+        (left, found) = (left & !bits::first(start + length), found + 1);
+    }
+    room[..found].sort_unstable_by_key(|segment| segment.tally);
+    &room[..found]
+}
+
+/// How many tallies of `size` columns are made of these sorted segments. Unless `is_sparse`, no two neighbouring
+/// columns are both empty.
+fn arrangements(segments: &[Segment], size: usize, is_sparse: bool) -> f64 {
+    let gaps = size + 1 - segments.iter().map(|segment| usize::from(segment.length)).sum::<usize>();
+    // Each segment takes one of the gaps round the empty columns. Unless sparse, only the outer two may stay free.
+    let (free, may_be_free) = (gaps - segments.len(), if is_sparse { gaps } else { 2 });
+    let places: f64 = (0..free).map(|chosen| (may_be_free - chosen) as f64 / (chosen + 1) as f64).product();
+    let orders = segments.iter().enumerate().map(|(before, &Segment { tally, length, .. })| {
+        let turns = if tally.mirrored(length.into()) == tally { 1 } else { 2 };
+        let equal = segments[..=before].iter().filter(|other| other.tally == tally).count();
+        (turns * (before + 1)) as f64 / equal as f64
+    });
+    places * orders.product::<f64>()
+}
+
+/// About how many standard forms there are among the tallies of a [`Census`] with these arguments.
+///
+/// Each tally stands for a share of its form. Those with few segments are rare but have the largest shares, so the
+/// sample favours them.
+pub fn standard_forms(
+    size: usize,
+    stars: usize,
+    sum: usize,
+    weight: impl Fn(usize, usize, usize) -> f64,
+) -> f64 {
+    const SAMPLES: usize = 200;
+    const PER_SEGMENT: f64 = 1.0 / 4.0;
+    let favouring = |column, before, own| {
+        weight(column, before, own) * if before == 0 && own > 0 { PER_SEGMENT } else { 1.0 }
+    };
+    let (census, mut rng) = (Census::new(size, stars, sum, favouring), fastrand::Rng::with_seed(1));
+    if census.total() == 0.0 {
+        return 0.0;
+    }
+    let share = |_| {
+        let mut room = [Segment::default(); _];
+        let segments = sorted_segments(census.sample(&mut rng), &mut room);
+        1.0 / (arrangements(segments, size, weight(1, 0, 0) > 0.0) * PER_SEGMENT.powi(segments.len() as i32))
+    };
+    census.total() * (0..SAMPLES).map(share).sum::<f64>() / SAMPLES as f64
 }

@@ -176,11 +176,13 @@ fn most_tallies(needs: Needs, lines: &[Line], rows: usize, stars: usize) -> f64 
     let of_columns = Census::new(size, stars, sum, |column, before, own| {
         let need = |column| needs.columns.at(column);
         let pair = |left| fits(before + own, need(left) + need(column), [&above.pairs, &below.pairs], left);
-        fits(own, need(column), [&above.columns, &below.columns], column)
-            && column.checked_sub(1).is_none_or(pair)
+        f64::from(
+            fits(own, need(column), [&above.columns, &below.columns], column)
+                && column.checked_sub(1).is_none_or(pair),
+        )
     });
     let of_regions = Census::new(regions, stars, if regions == 0 { 0 } else { sum }, |region, _, own| {
-        fits(own, needs.regions.at(region), [&above.regions, &below.regions], region)
+        f64::from(fits(own, needs.regions.at(region), [&above.regions, &below.regions], region))
     });
     of_columns.total() * of_regions.total()
 }

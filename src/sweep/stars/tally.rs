@@ -91,26 +91,27 @@ pub struct Beginning {
     missing: usize,
 }
 
-/// Counts the tallies that have a given sum, within bounds on each place and on each two neighbours.
-pub struct Census<Allows> {
+/// Counts the tallies that have a given sum, each with a weight. A weight of 0 rules a tally out.
+pub struct Census<Weight> {
     size: usize,
     stars: usize,
     sum: usize,
-    allows: Allows,
+    weight: Weight,
     /// The completions of each [`Beginning`].
     completions: Vec<f64>,
 }
 
-impl<Allows: Fn(usize, usize, usize) -> bool> Census<Allows> {
-    /// `allows` gets a place, the number at the place before it, and its own, which is at most `stars`.
-    pub fn new(size: usize, stars: usize, sum: usize, allows: Allows) -> Self {
+impl<Weight: Fn(usize, usize, usize) -> f64> Census<Weight> {
+    /// A tally's weight is the product of its places'. `weight` gets a place, the number at the place before it,
+    /// and its own, which is at most `stars`.
+    pub fn new(size: usize, stars: usize, sum: usize, weight: Weight) -> Self {
         let completions = vec![0.0; (size + 1) * (stars + 1) * (sum + 1)];
-        let mut census = Self { size, stars, sum, allows, completions };
+        let mut census = Self { size, stars, sum, weight, completions };
         for (length, last) in (0..=size).rev().flat_map(|length| (0..=stars).map(move |last| (length, last)))
         {
             for missing in 0..=sum {
                 let beginning = Beginning { tally: Tally::default(), length, last, missing };
-                let longer: f64 = census.longer(beginning).map(|next| census.completions(next)).sum();
+                let longer: f64 = census.longer(beginning).map(|next| census.through(beginning, next)).sum();
                 let index = census.index(beginning);
                 census.completions[index] = if length == size && missing == 0 { 1.0 } else { longer };
             }
@@ -136,7 +137,7 @@ impl<Allows: Fn(usize, usize, usize) -> bool> Census<Allows> {
     pub fn longer(&self, from: Beginning) -> impl Iterator<Item = Beginning> {
         let choices = if from.length < self.size { self.stars.min(from.missing) + 1 } else { 0 };
         (0..choices)
-            .filter(move |&stars| (self.allows)(from.length, from.last, stars))
+            .filter(move |&stars| (self.weight)(from.length, from.last, stars) > 0.0)
             .map(move |stars| Beginning {
                 tally: from.tally + Tally::only(from.length, stars),
                 length: from.length + 1,
@@ -146,19 +147,24 @@ impl<Allows: Fn(usize, usize, usize) -> bool> Census<Allows> {
             .filter(|&next| self.completions(next) > 0.0)
     }
 
-    /// A tally at random. There must be one.
+    /// A tally at random, by its weight. There must be one.
     pub fn sample(&self, rng: &mut fastrand::Rng) -> Tally {
         let mut beginning = self.root();
         while beginning.length < self.size {
-            let mut rank = rng.f64() * self.completions(beginning);
-            for next in self.longer(beginning) {
-                (beginning, rank) = (next, rank - self.completions(next));
+            let (from, mut rank) = (beginning, rng.f64() * self.completions(beginning));
+            for next in self.longer(from) {
+                (beginning, rank) = (next, rank - self.through(from, next));
                 if rank < 0.0 {
                     break;
                 }
             }
         }
         beginning.tally
+    }
+
+    /// The completions of `from` that go through `next`.
+    fn through(&self, from: Beginning, next: Beginning) -> f64 {
+        (self.weight)(from.length, from.last, next.last) * self.completions(next)
     }
 
     #[inline]

@@ -60,6 +60,33 @@ fn progress_rises_and_a_stop_leaves_no_count() {
     }
 }
 
+#[test]
+fn the_memory_of_an_empty_board_is_foreseen_from_its_first_halves() {
+    for (size, stars) in [(13, 2), (14, 3)] {
+        let (stop, forecasts) = (Stop::new(), Mutex::new(Vec::new()));
+        let progress = &|_, bytes| forecasts.lock().unwrap().push(bytes);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        pool.install(|| count(&empty_board(size, stars), &Allowance { progress, ..allowance(&stop) }))
+            .unwrap();
+        let forecasts = forecasts.into_inner().unwrap();
+        let ratio = forecasts[0] / forecasts[forecasts.len() - 1];
+        assert!((0.3..1.5).contains(&ratio), "{size}: {forecasts:?}");
+    }
+}
+
+#[test]
+fn progress_counts_the_halves_before_the_first_joins() {
+    let (stop, first) = (Stop::new(), Mutex::new(None));
+    let progress = &|share, _| {
+        first.lock().unwrap().get_or_insert(share);
+        stop.request();
+    };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    pool.install(|| count(&empty_board(18, 2), &Allowance { progress, ..allowance(&stop) })).unwrap_err();
+    let first = first.into_inner().unwrap().unwrap();
+    assert!((0.0005..0.01).contains(&first), "{first}");
+}
+
 /// Four copies of one small board down the diagonal use every column, and all 32 places of a tally.
 #[test]
 fn a_board_of_32_columns_is_counted_whole() {
