@@ -203,7 +203,9 @@ class Split:
         return sorted(sized, key=lambda odd: -self.odd_key(odd))
 
     def evens(self, size: int) -> list[int]:
-        sized = [even for even in range(1 << self.half + self.is_odd) if even.bit_count() == size + self.is_odd]
+        sized = [
+            even for even in range(1 << self.half + self.is_odd) if even.bit_count() == size + self.is_odd
+        ]
         return sorted(sized, key=lambda even: -self.even_key(even))
 
     def terms(self) -> Counter[tuple[tuple[int, ...], int]]:
@@ -221,7 +223,7 @@ class Split:
         return terms
 
     def runs(self) -> Iterator[tuple[list[Halves], int]]:
-        """For each odd half that is not skipped: the least row sets of its blocks, and their ranges of choices."""
+        """For each odd half not skipped: the least row sets of its blocks, and their ranges of choices."""
         turns = self.board.turns
         for size in range(self.half + 1):
             odds = [odd for odd in range(1 << self.half) if odd.bit_count() == size]
@@ -246,7 +248,9 @@ class Split:
 
     def plan(self) -> Plan:
         terms, runs, sizes = self.terms(), list(self.runs()), range(self.half + 1)
-        counts = [terms[self.block(rows), part] for run, parts in runs for rows in run for part in range(parts)]
+        counts = [
+            terms[self.block(rows), part] for run, parts in runs for rows in run for part in range(parts)
+        ]
         words, middles = [len(counts)], [run[len(run) // 2] for run, _ in runs]
         for rows, (run, _) in zip(middles, runs, strict=True):
             words += [*rows, self.weight(rows), len(run)]
@@ -255,7 +259,9 @@ class Split:
                 words += [parts, *self.column_words(rows)]
             for choice in (choice for size in sizes for choice in self.choices(size)):
                 words += [choice, self.mirror_factor(choice), self.odd_key(choice)]
-            words += [word for size in sizes for even in self.evens(size) for word in (even, self.even_key(even))]
+            words += [
+                word for size in sizes for even in self.evens(size) for word in (even, self.even_key(even))
+            ]
         return counts, words
 
 
