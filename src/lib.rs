@@ -40,6 +40,7 @@ mod plan;
 mod run;
 mod stop;
 mod sweep;
+mod vectors;
 
 pub mod export;
 pub mod generate;

@@ -21,8 +21,8 @@ use super::signals;
 use super::status::{Failure, Outcome, Status};
 use contender::Contender;
 use output::ResultsPath;
-use race::{Course, Race};
-use table::{Table, distinct};
+use race::{Race, Schedule};
+use table::{ResultTable, distinct};
 use timing::{Origin, Timing};
 
 const EXAMPLES: &str = "Examples:
@@ -94,14 +94,14 @@ impl BenchArgs {
         let no_textbook =
             || Failure::input(format!("{} have one counter, so there is nothing to compare", self.rule));
         let textbook = textbook::for_rule(self.rule).ok_or_else(no_textbook)?;
-        let (course, origin) = (self.course(), Origin::here_and_now());
+        let (schedule, origin) = (self.schedule(), Origin::here_and_now());
         let counters = self.counters()?;
-        let mut race = Race::new(&course, console, signals::stop_on_signal());
+        let mut race = Race::new(&schedule, console, signals::stop_on_signal());
         race.enter(Contender::textbook(textbook)?)?;
         let status = self.enter_devices(&mut race, &counters, console)?;
         let threads =
             self.threads.or(std::thread::available_parallelism().ok().map(usize::from)).unwrap_or(1);
-        let (mut tables, mut saved) = ([Table { source: None, timings: Vec::new() }], Ok(()));
+        let (mut tables, mut saved) = ([ResultTable { source: None, timings: Vec::new() }], Ok(()));
         while let Some(field) = race.next_size()? {
             let timings = Timing::of_size(&field, self.rule, threads, &origin);
             tables[0].timings.extend(timings.iter().cloned());
@@ -140,7 +140,7 @@ impl BenchArgs {
         Ok(status)
     }
 
-    fn course(&self) -> Course {
+    fn schedule(&self) -> Schedule {
         // Below the first size there is little but overhead to time. Past the last, memory decides. A torus
         // whose size shares a factor with 6 has no solution, and needs no search.
         let (first, last, is_searched): (_, _, fn(&usize) -> bool) = match self.rule {
@@ -158,7 +158,7 @@ impl BenchArgs {
             sizes.extend(sizes.is_empty().then_some(first));
         }
         let warm_up_size = first.min(sizes[0]);
-        Course { sizes, is_open_ended, warm_up_size, runs: self.runs, time_limit: self.time_limit }
+        Schedule { sizes, is_open_ended, warm_up_size, runs: self.runs, time_limit: self.time_limit }
     }
 
     /// Each method to time, with its kernel if it has a choice.
@@ -212,11 +212,11 @@ impl BenchArgs {
         options
     }
 
-    fn table_form(&self) -> fn(&[Table]) -> String {
+    fn table_form(&self) -> fn(&[ResultTable]) -> String {
         if self.markdown { table::markdown } else { table::text }
     }
 
-    fn save(&self, tables: &[Table]) -> Outcome<()> {
+    fn save(&self, tables: &[ResultTable]) -> Outcome<()> {
         self.output.iter().try_for_each(|path| path.save(tables))?;
         self.picture.iter().try_for_each(|path| path.save(&output::chart(tables)))
     }

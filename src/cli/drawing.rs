@@ -6,13 +6,13 @@ use std::io::IsTerminal;
 use queens::picture::region_colours;
 use queens::{Board, Cell};
 
-type Colour = [u8; 3];
+type Rgb = [u8; 3];
 
-const SQUARES: [Colour; 2] = [[240, 217, 181], [200, 160, 120]];
-const BLACK: Colour = [0, 0, 0];
-const WHITE: Colour = [255, 255, 255];
-const RED: Colour = [215, 0, 0];
-const GREEN: Colour = [0, 135, 0];
+const SQUARES: [Rgb; 2] = [[240, 217, 181], [200, 160, 120]];
+const BLACK: Rgb = [0, 0, 0];
+const WHITE: Rgb = [255, 255, 255];
+const RED: Rgb = [215, 0, 0];
+const GREEN: Rgb = [0, 135, 0];
 
 /// How a stream shows a board.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,11 +23,11 @@ pub enum Ink {
 }
 
 /// How one cell is drawn.
-enum Face {
+enum CellFace {
     /// Three characters on the region's colour.
     Mark(String),
     /// Three characters on a colour of their own.
-    Alert(String, Colour),
+    Alert(String, Rgb),
     /// The region's short name, faintly.
     Open,
 }
@@ -52,8 +52,8 @@ impl Ink {
             _ => Some(board.region_marks()).filter(|marks| marks == board.labels()).unwrap_or_default(),
         };
         self.lines(board, &names, |cell| match (pieces.contains(&cell), marked.contains(&cell)) {
-            (true, true) => Face::Alert(format!("[{}]", self.piece(board)), RED),
-            (false, true) if board.is_blocked(cell) => Face::Alert("[x]".to_owned(), RED),
+            (true, true) => CellFace::Alert(format!("[{}]", self.piece(board)), RED),
+            (false, true) if board.is_blocked(cell) => CellFace::Alert("[x]".to_owned(), RED),
             (is_piece, _) => self.face(board, cell, is_piece),
         })
     }
@@ -62,7 +62,8 @@ impl Ink {
     pub fn draw_regions(self, board: &Board, pieces: &[Cell]) -> Vec<String> {
         // Without colours a mark would hide its cell's region, so the marks get a grid of their own.
         let is_plain = self == Self::Plain;
-        let face = |cell| if is_plain { Face::Open } else { self.face(board, cell, pieces.contains(&cell)) };
+        let face =
+            |cell| if is_plain { CellFace::Open } else { self.face(board, cell, pieces.contains(&cell)) };
         let mut lines = self.lines(board, &board.region_marks(), face);
         lines.extend(self.legend(board));
         if is_plain && board.cells().any(|cell| board.is_blocked(cell) || pieces.contains(&cell)) {
@@ -76,14 +77,14 @@ impl Ink {
         let (names, piece) = (board.region_marks(), self.piece(board));
         let mut lines =
             self.lines(board, &names, |cell| match self.face(board, cell, board.given().contains(&cell)) {
-                _ if place.contains(&cell) => Face::Alert(format!("[{piece}]"), GREEN),
-                _ if rule_out.contains(&cell) => Face::Alert("[x]".to_owned(), RED),
+                _ if place.contains(&cell) => CellFace::Alert(format!("[{piece}]"), GREEN),
+                _ if rule_out.contains(&cell) => CellFace::Alert("[x]".to_owned(), RED),
                 face if !reason.contains(&cell) => face,
-                Face::Open => {
+                CellFace::Open => {
                     let name = board.region(cell).map(|region| names[region].as_str());
-                    Face::Mark(format!("<{}>", name.filter(|name| name.len() == 1).unwrap_or("o")))
+                    CellFace::Mark(format!("<{}>", name.filter(|name| name.len() == 1).unwrap_or("o")))
                 }
-                _ => Face::Mark(format!("<{}>", if board.is_blocked(cell) { 'x' } else { piece })),
+                _ => CellFace::Mark(format!("<{}>", if board.is_blocked(cell) { 'x' } else { piece })),
             });
         let signs = [
             (reason, "< > the reason".to_owned()),
@@ -118,17 +119,17 @@ impl Ink {
         }
     }
 
-    fn face(self, board: &Board, cell: Cell, is_piece: bool) -> Face {
+    fn face(self, board: &Board, cell: Cell, is_piece: bool) -> CellFace {
         match is_piece {
-            true if board.given().contains(&cell) => Face::Mark(format!("({})", self.piece(board))),
-            true => Face::Mark(format!(" {} ", self.piece(board))),
-            false if board.is_blocked(cell) => Face::Mark(" x ".to_owned()),
-            false => Face::Open,
+            true if board.given().contains(&cell) => CellFace::Mark(format!("({})", self.piece(board))),
+            true => CellFace::Mark(format!(" {} ", self.piece(board))),
+            false if board.is_blocked(cell) => CellFace::Mark(" x ".to_owned()),
+            false => CellFace::Open,
         }
     }
 
     /// `names` has the regions' short names, or is empty.
-    fn lines(self, board: &Board, names: &[String], face: impl Fn(Cell) -> Face) -> Vec<String> {
+    fn lines(self, board: &Board, names: &[String], face: impl Fn(Cell) -> CellFace) -> Vec<String> {
         let (size, colours) = (board.size(), region_colours(board));
         let unnamed = if self == Self::Plain { "." } else { "" };
         let mut lines = vec![(1..=size).fold("   ".to_owned(), |line, column| format!("{line}{column:>2} "))];
@@ -138,9 +139,9 @@ impl Ink {
                 let region = board.region(cell);
                 let ground = region.map_or(SQUARES[(cell.row + cell.column) % 2], |region| colours[region]);
                 let (text, ground, ink) = match face(cell) {
-                    Face::Mark(text) => (text, ground, legible_on(ground)),
-                    Face::Alert(text, ground) => (text, ground, legible_on(ground)),
-                    Face::Open => {
+                    CellFace::Mark(text) => (text, ground, legible_on(ground)),
+                    CellFace::Alert(text, ground) => (text, ground, legible_on(ground)),
+                    CellFace::Open => {
                         let name =
                             region.and_then(|region| names.get(region)).map_or(unnamed, String::as_str);
                         let faint =
@@ -157,7 +158,7 @@ impl Ink {
         lines
     }
 
-    fn set_colour(self, line: &mut String, layer: u8, [red, green, blue]: Colour) {
+    fn set_colour(self, line: &mut String, layer: u8, [red, green, blue]: Rgb) {
         // The 256-colour cube has the levels 0, 95, 135, 175, 215 and 255.
         let level = |part: u8| if part < 48 { 0 } else { (part.max(75) - 35) / 40 };
         let _ = match self {
@@ -170,7 +171,7 @@ impl Ink {
     }
 }
 
-fn legible_on([red, green, blue]: Colour) -> Colour {
+fn legible_on([red, green, blue]: Rgb) -> Rgb {
     let is_dark = 299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue) < 110_000;
     if is_dark { WHITE } else { BLACK }
 }

@@ -106,8 +106,7 @@ pub fn subtotal(engine: &dyn Engine, plan: &Plan, kernel: Kernel, unit: u32) -> 
 
 #[test]
 fn every_vector_path_gives_the_scalar_subtotals_with_the_most_memory_and_the_least() {
-    let paths = vector_paths().into_iter().chain([("fallback", fearless_simd::Level::fallback())]);
-    let engines: Vec<Cpu> = paths.map(|path| Cpu::on(path, 1)).collect();
+    let engines: Vec<Cpu> = vector_paths().into_iter().map(|path| Cpu::on(path, 1)).collect();
     for plan in plans_for_every_kernel() {
         let expected = Vec::from_iter(all_subtotals(&Scalar::new(1), &plan));
         assert!(expected.iter().any(|&(_, subtotal)| subtotal > 0), "{:?}", plan.layout);

@@ -1,8 +1,8 @@
 //! A board with pieces on it, or with one step of its solution.
 
 use super::canvas::Canvas;
-use super::grid::{self, Grid};
-use super::legend::Key;
+use super::grid::{self, DrawnGrid};
+use super::legend::LegendItem;
 use super::palette::WHITE;
 use super::symbol::Symbol;
 use crate::board::{Board, Cell};
@@ -48,7 +48,7 @@ fn with_symbols(
     is_faded: impl Fn(Cell) -> bool,
 ) -> Canvas {
     let mut canvas = grid::headed(board, &grid::rule_in_words(board));
-    let mut grid = Grid::under_heading(&mut canvas, board);
+    let mut grid = DrawnGrid::under_heading(&mut canvas, board);
     let mut shown = Vec::new();
     for cell in board.cells() {
         let fill = grid.ground(cell).towards(WHITE, if is_faded(cell) { FADING } else { 0.0 });
@@ -59,6 +59,6 @@ fn with_symbols(
         }
     }
     let keys = MEANINGS.into_iter().filter(|(symbol, _)| shown.contains(symbol));
-    grid.finish(keys.map(|(symbol, meaning)| Key::symbol(symbol, meaning)).collect(), None);
+    grid.finish(keys.map(|(symbol, meaning)| LegendItem::symbol(symbol, meaning)).collect(), None);
     canvas
 }

@@ -1,7 +1,7 @@
 //! What every picture of a board shares: the heading, the cells, their numbers and the regions' borders.
 
 use super::canvas::{Anchor, Canvas, MARGIN, Text};
-use super::legend::{self, Key};
+use super::legend::{self, LegendItem};
 use super::palette::{Colour, INK, MUTED};
 use super::symbol::Symbol;
 use crate::board::{Board, Cell, Diagonals};
@@ -41,7 +41,7 @@ fn full_side(board: &Board) -> f64 {
     SIDE.max((LEAST_WIDTH / board.size() as f64).ceil())
 }
 
-pub struct Grid<'a> {
+pub struct DrawnGrid<'a> {
     pub canvas: &'a mut Canvas,
     pub side: f64,
     board: &'a Board,
@@ -52,7 +52,7 @@ pub struct Grid<'a> {
     marks: Vec<String>,
 }
 
-impl<'a> Grid<'a> {
+impl<'a> DrawnGrid<'a> {
     /// The board at its full size, on a canvas from [`headed`].
     pub fn under_heading(canvas: &'a mut Canvas, board: &'a Board) -> Self {
         let (top, side) = (canvas.height + GUTTER, full_side(board));
@@ -90,16 +90,17 @@ impl<'a> Grid<'a> {
 
     /// Adds the lines and the numbers, then a legend of `keys` and of the labels too long for a corner.
     /// Those are shown on `label_fill`, or else on their regions' colours.
-    pub fn finish(mut self, mut keys: Vec<Key>, label_fill: Option<Colour>) {
+    pub fn finish(mut self, mut keys: Vec<LegendItem>, label_fill: Option<Colour>) {
         self.draw_lines();
         self.number_lines();
         if self.board.cells().any(|cell| self.board.is_blocked(cell)) {
-            keys.push(Key::symbol(Symbol::Blocked, "blocked"));
+            keys.push(LegendItem::symbol(Symbol::Blocked, "blocked"));
         }
         self.canvas.height += 10.0;
         legend::draw(self.canvas, self.board, keys);
         if !self.board.has_short_labels() {
-            let key = |(region, &colour)| Key::region(self.board, region, label_fill.unwrap_or(colour));
+            let key =
+                |(region, &colour)| LegendItem::region(self.board, region, label_fill.unwrap_or(colour));
             legend::draw(self.canvas, self.board, self.colours.iter().enumerate().map(key));
         }
     }

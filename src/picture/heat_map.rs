@@ -3,8 +3,8 @@
 use num_bigint::BigUint;
 
 use super::canvas::{Anchor, Canvas, MARGIN, Text};
-use super::grid::{self, Grid};
-use super::legend::Key;
+use super::grid::{self, DrawnGrid};
+use super::legend::LegendItem;
 use super::palette::{Colour, MUTED, PALE, WHITE};
 use super::symbol::Symbol;
 use crate::board::{Board, Cell};
@@ -24,7 +24,7 @@ pub fn draw(board: &Board, per_cell: &[Count]) -> Canvas {
     let scale = loose().min().zip(loose().max()).map(|(least, most)| Scale { least, most });
 
     let mut canvas = grid::headed(board, &subtitle(&total));
-    let mut grid = Grid::under_heading(&mut canvas, board);
+    let mut grid = DrawnGrid::under_heading(&mut canvas, board);
     for &(cell, count) in &cells {
         grid.canvas.shape(&format!("<g><title>{cell}: {count}</title>"));
         match &scale {
@@ -59,10 +59,12 @@ fn subtitle(total: &Count) -> String {
     }
 }
 
-fn keys(board: &Board) -> Vec<Key> {
-    let forced = |symbol, meaning| Key { fill: FORCED, ..Key::symbol(symbol, meaning) };
-    let mut keys =
-        vec![forced(Symbol::Found, "forced: in every solution"), Key::symbol(Symbol::Dead, "dead: in none")];
+fn keys(board: &Board) -> Vec<LegendItem> {
+    let forced = |symbol, meaning| LegendItem { fill: FORCED, ..LegendItem::symbol(symbol, meaning) };
+    let mut keys = vec![
+        forced(Symbol::Found, "forced: in every solution"),
+        LegendItem::symbol(Symbol::Dead, "dead: in none"),
+    ];
     keys.extend((!board.given().is_empty()).then(|| forced(Symbol::Given, "given")));
     keys
 }
@@ -79,7 +81,7 @@ impl Scale<'_> {
         ramp(if self.least == self.most { 0.5 } else { above_least(count) / above_least(self.most) })
     }
 
-    fn paint(&self, grid: &mut Grid, cell: Cell, count: &Count) {
+    fn paint(&self, grid: &mut DrawnGrid, cell: Cell, count: &Count) {
         let (fill, (x, y), half) = (self.colour(count), grid.corner(cell), grid.side / 2.0);
         grid.fill(cell, fill);
         let digits = abridged(count, 6);

@@ -9,13 +9,13 @@ const SWATCH: f64 = 24.0;
 const LINE: f64 = 30.0;
 const TEXT_SIZE: f64 = 12.0;
 
-pub struct Key {
+pub struct LegendItem {
     pub fill: Colour,
     pub symbol: Option<Symbol>,
     pub meaning: String,
 }
 
-impl Key {
+impl LegendItem {
     pub fn symbol(symbol: Symbol, meaning: &str) -> Self {
         Self { fill: PALE, symbol: Some(symbol), meaning: meaning.to_owned() }
     }
@@ -34,7 +34,7 @@ impl Key {
 }
 
 /// Sets the keys side by side at the foot of the canvas, on as many lines as they need.
-pub fn draw(canvas: &mut Canvas, board: &Board, keys: impl IntoIterator<Item = Key>) {
+pub fn draw(canvas: &mut Canvas, board: &Board, keys: impl IntoIterator<Item = LegendItem>) {
     let right = canvas.width - MARGIN;
     let mut x = right;
     for key in keys {

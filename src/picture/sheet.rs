@@ -1,7 +1,7 @@
 //! Several boards on one page, to print and solve with a pencil.
 
 use super::canvas::{Canvas, MARGIN, Text};
-use super::grid::{self, Grid};
+use super::grid::{self, DrawnGrid};
 use super::palette::MUTED;
 use super::symbol::Symbol;
 use crate::board::Board;
@@ -32,7 +32,7 @@ fn draw_one(canvas: &mut Canvas, board: &Board, left: f64, top: f64) {
         Text::new(grid::rule_in_words(board), left, top + 27.0, 11.0).colour(MUTED).within(BOARD_WIDTH),
     );
     let side = (BOARD_WIDTH / board.size() as f64).floor();
-    let mut grid = Grid::bare(canvas, board, (left, top + HEADING), side);
+    let mut grid = DrawnGrid::bare(canvas, board, (left, top + HEADING), side);
     for cell in board.cells() {
         let fill = grid.ground(cell);
         grid.fill(cell, fill);

@@ -5,20 +5,20 @@ use std::sync::{Arc, Mutex, OnceLock};
 use super::DeviceChoice;
 use super::dispatch::lock;
 use crate::engine::cpu::Cpu;
-use crate::engine::gpu::{self, Adapter, Gpu, Wanted};
+use crate::engine::gpu::{self, Adapter, Gpu, Sought};
 use crate::engine::{Device, DeviceKind, Engine};
 use crate::error::{Error, Remedy, Result, Work};
 use crate::plan::{Kernel, Plan};
 
 /// Every usable device: hardware GPUs, software adapters, then the CPU. It loads the drivers.
 pub fn devices() -> Result<Vec<Device>> {
-    let adapters = gpu::adapters(Wanted::Any)?.into_iter().map(|adapter| adapter.device);
+    let adapters = gpu::adapters(Sought::Any)?.into_iter().map(|adapter| adapter.device);
     Ok(adapters.chain([Cpu::new(1)?.device().clone()]).collect())
 }
 
 /// How to get a hardware adapter or any at all, if that seems to be what this machine lacks.
 pub fn device_advice() -> Option<&'static str> {
-    gpu::advice(&gpu::adapters(Wanted::Any).ok()?)
+    gpu::advice(&gpu::adapters(Sought::Any).ok()?)
 }
 
 type Opener = dyn Fn() -> Result<Arc<dyn Engine>> + Send + Sync;
@@ -93,7 +93,7 @@ impl Devices {
 
     pub fn best_hardware(&self) -> Result<Option<LazyEngine>> {
         let find = || {
-            let adapters = gpu::adapters(Wanted::Any)?;
+            let adapters = gpu::adapters(Sought::Any)?;
             self.advice.get_or_init(|| gpu::advice(&adapters));
             Ok(adapters.into_iter().find(|adapter| adapter.device.kind == DeviceKind::Gpu).map(lazy_engine))
         };
@@ -113,7 +113,7 @@ impl Devices {
             return Ok(vec![self.cpu()?]);
         }
         let is_software = all_are(&[DeviceChoice::Cpu, DeviceChoice::Software]);
-        let adapters = gpu::adapters(if is_software { Wanted::Software } else { Wanted::Any })?;
+        let adapters = gpu::adapters(if is_software { Sought::Software } else { Sought::Any })?;
         let listed: Vec<LazyEngine> =
             adapters.iter().cloned().map(lazy_engine).chain([self.cpu()?]).collect();
         let devices: Vec<&Device> = listed.iter().map(|engine| &engine.device).collect();

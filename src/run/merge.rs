@@ -5,7 +5,7 @@ use std::path::Path;
 use super::context::Context;
 use super::contribution::{self, Contribution};
 use super::journal::Gathered;
-use super::tally::Tally;
+use super::recorder::Recorder;
 use super::{Method, verify};
 use crate::board::Board;
 use crate::error::{Error, Result};
@@ -55,9 +55,9 @@ pub fn merge(context: &mut Context, paths: &[&Path]) -> Result<Merged> {
     let mut is_complete = missing.is_empty();
     if context.options.verify.is_some() {
         if let Some(plan) = gathered.plan(context)? {
-            let mut tally = Tally { plan: &plan, ledger: gathered.ledger, journal: None };
-            is_complete &= verify::own_work(context, &mut tally, &gathered.header.board, &done)?;
-            gathered.ledger = tally.ledger;
+            let mut recorder = Recorder { plan: &plan, ledger: gathered.ledger, journal: None };
+            is_complete &= verify::own_work(context, &mut recorder, &gathered.header.board, &done)?;
+            gathered.ledger = recorder.ledger;
         } else {
             is_complete = false;
         }

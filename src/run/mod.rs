@@ -13,6 +13,7 @@ mod memory;
 mod merge;
 mod options;
 mod per_cell;
+mod recorder;
 mod report;
 mod route;
 mod sampling;
@@ -20,7 +21,6 @@ mod search;
 mod spot_check;
 mod stars;
 mod sweeps;
-mod tally;
 #[cfg(test)]
 mod tests;
 mod verify;

@@ -13,7 +13,7 @@ use crate::plan::{Grid, Symmetry};
 use crate::sweep;
 
 /// The counts in reading order, the report, and whether they are finished.
-type Cells = (Vec<Count>, Report, bool);
+type CellCounts = (Vec<Count>, Report, bool);
 
 pub fn count(context: &mut Context, board: &Board) -> Result<(Vec<Count>, Report)> {
     let options = context.options;
@@ -51,7 +51,7 @@ fn swept(
     context: &mut Context,
     board: &Board,
     sweep: impl FnOnce(&mut Context) -> Result<Option<Vec<Count>>>,
-) -> Result<Cells> {
+) -> Result<CellCounts> {
     let (mut report, started) = (context.start_on_cpu(Method::Sweep)?, Instant::now());
     let cells = sweep(context)?;
     report.engine_time = started.elapsed();
@@ -68,7 +68,7 @@ fn sweep_linkedin(context: &mut Context, board: &Board) -> Result<Option<Vec<Cou
 }
 
 /// One count with a queen given on each cell, up to the board's symmetry.
-fn cell_by_cell(context: &mut Context, board: &Board) -> Result<Cells> {
+fn cell_by_cell(context: &mut Context, board: &Board) -> Result<CellCounts> {
     let (size, grid, started) = (board.size(), Grid::new(board), Instant::now());
     let (symmetry, are_all_alike) = (Symmetry::of(&grid), grid.is_plain_torus());
     let image = |cell| if are_all_alike { Cell::new(0, 0) } else { symmetry.representative(cell, size) };

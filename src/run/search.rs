@@ -7,8 +7,8 @@ use super::assignment::{self, Assignment};
 use super::context::Context;
 use super::journal::{self, Gathered, Header, Journal, Purpose};
 use super::ledger::{Author, Ledger};
+use super::recorder::{Recorder, Stage, StageOutcome};
 use super::spot_check::SpotChecks;
-use super::tally::{Stage, StageOutcome, Tally};
 use super::{Event, Method, Report, Shard, route, verify};
 use crate::board::Board;
 use crate::engine::DeviceKind;
@@ -34,17 +34,18 @@ pub fn count(context: &mut Context, board: &Board, request: Request) -> Result<R
     let plan_time = started.elapsed();
     // A journal may have chosen a method that lacks it.
     let kernel = context.options.kernel.filter(|kernel| plan.kernels().contains(kernel));
-    let (mut tally, units) = earlier.go_on(board, &plan, context.options.own_shard())?;
+    let (mut recorder, units) = earlier.go_on(board, &plan, context.options.own_shard())?;
     let mut report = if is_unsolvable {
-        enter_zeros(context, &mut tally, &units)?
+        enter_zeros(context, &mut recorder, &units)?
     } else {
-        count_units(context, &mut tally, &units, kernel)?
+        count_units(context, &mut recorder, &units, kernel)?
     };
 
-    let (total, mut is_complete) = tally.ledger.total(&units)?;
+    let (total, mut is_complete) = recorder.ledger.total(&units)?;
     if is_complete && context.options.verify.is_some() {
-        is_complete = verify::own_work(context, &mut tally, board, &units)?;
-        report.units_verified = Some(units.iter().filter(|&&it| tally.ledger.is_verified(it)).count() as u32);
+        is_complete = verify::own_work(context, &mut recorder, board, &units)?;
+        report.units_verified =
+            Some(units.iter().filter(|&&it| recorder.ledger.is_verified(it)).count() as u32);
     }
     report.set_count(total.into(), is_complete);
     report.is_part = context.options.own_shard() != Shard::WHOLE || !context.options.skip.is_empty();
@@ -84,7 +85,7 @@ impl EarlierWork {
     }
 
     /// Begins the journal if it is new. Returns the units that it is to hold in the end.
-    fn go_on<'a>(mut self, board: &Board, plan: &'a Plan, shard: Shard) -> Result<(Tally<'a>, Vec<u32>)> {
+    fn go_on<'a>(mut self, board: &Board, plan: &'a Plan, shard: Shard) -> Result<(Recorder<'a>, Vec<u32>)> {
         self.plan.iter().try_for_each(|(path, header)| header.check_plan(plan, path))?;
         if let (Some(journal), None) = (&mut self.journal, &self.own) {
             let mut header = Header::new(board, plan, shard, Purpose::Count);
@@ -101,7 +102,7 @@ impl EarlierWork {
         if let (Some(journal), true) = (&self.journal, units.iter().any(|&unit| !ledger.holds(unit))) {
             journal.check_writable()?;
         }
-        Ok((Tally { plan, ledger, journal: self.journal }, units))
+        Ok((Recorder { plan, ledger, journal: self.journal }, units))
     }
 }
 
@@ -133,20 +134,20 @@ fn pinned(context: &mut Context, header: &Header) -> Result<Request> {
     Ok(Request::Pinned(header.layout))
 }
 
-fn enter_zeros(context: &mut Context, tally: &mut Tally, units: &[u32]) -> Result<Report> {
-    let report = context.start_on_cpu(tally.plan.layout.shape.into())?;
-    let missing: Vec<u32> = units.iter().copied().filter(|&unit| !tally.ledger.holds(unit)).collect();
-    tally.enter_zeros(&missing, &Author::new(&report.devices[0], Kernel::Walk)).map(|()| report)
+fn enter_zeros(context: &mut Context, recorder: &mut Recorder, units: &[u32]) -> Result<Report> {
+    let report = context.start_on_cpu(recorder.plan.layout.shape.into())?;
+    let missing: Vec<u32> = units.iter().copied().filter(|&unit| !recorder.ledger.holds(unit)).collect();
+    recorder.enter_zeros(&missing, &Author::new(&report.devices[0], Kernel::Walk)).map(|()| report)
 }
 
 fn count_units(
     context: &mut Context,
-    tally: &mut Tally,
+    recorder: &mut Recorder,
     units: &[u32],
     kernel: Option<Kernel>,
 ) -> Result<Report> {
-    let (plan, started) = (tally.plan, Instant::now());
-    let missing: Vec<u32> = units.iter().copied().filter(|&unit| !tally.ledger.holds(unit)).collect();
+    let (plan, started) = (recorder.plan, Instant::now());
+    let missing: Vec<u32> = units.iter().copied().filter(|&unit| !recorder.ledger.holds(unit)).collect();
     let mut assignments = assignment::choose(context, plan, kernel, missing.len())?;
     for card in assignments.iter_mut().filter(|it| it.device().kind == DeviceKind::Gpu) {
         card.spot_checks = Some(SpotChecks::new(context.devices.cpu()?, kernel.is_none()));
@@ -159,7 +160,7 @@ fn count_units(
     }
     let (start_up_time, started) = (started.elapsed(), Instant::now());
     let outcome =
-        tally.count(context, &assignments, Stage { name: "counting", units: missing, done_before })?;
+        recorder.count(context, &assignments, Stage { name: "counting", units: missing, done_before })?;
     Ok(Report { start_up_time, engine_time: started.elapsed(), ..report(plan, assignments, &outcome) })
 }
 

@@ -9,11 +9,11 @@ use super::assignment::{self, Assignment};
 use super::context::Context;
 use super::devices::LazyEngine;
 use super::ledger::Ledger;
-use super::tally::{Stage, Tally};
+use super::recorder::{Recorder, Stage};
 use super::{Counter, Event, Options, dispatch, verify};
 use crate::board::{Board, Rule};
 use crate::engine::cpu::Cpu;
-use crate::engine::gpu::{self, Gpu, Wanted};
+use crate::engine::gpu::{self, Gpu, Sought};
 use crate::engine::{Device, DeviceKind, Effort, Engine, Feed};
 use crate::error::{Error, ErrorKind, Result, Work};
 use crate::plan::{Budget, Kernel, Plan, Request};
@@ -36,7 +36,7 @@ fn cpu() -> Result<Arc<dyn Engine>> {
 }
 
 fn software() -> Result<Arc<dyn Engine>> {
-    let mut adapters = gpu::adapters(Wanted::Software)?.into_iter();
+    let mut adapters = gpu::adapters(Sought::Software)?.into_iter();
     let adapter = adapters.find(|it| it.device.kind == DeviceKind::Software).expect("a software adapter");
     Ok(Arc::new(Gpu::open(&adapter)?))
 }
@@ -219,16 +219,16 @@ fn a_device_that_will_not_open_is_left_out_unless_it_is_the_only_one() {
 #[test]
 fn verification_names_the_unit_and_the_device_that_miscounted() {
     let (plan, board) = (plan(Request::Split), Board::new(SIZE, Rule::Classic).unwrap());
-    let mut tally = Tally { plan: &plan, ledger: Ledger::new(UNITS), journal: None };
+    let mut recorder = Recorder { plan: &plan, ledger: Ledger::new(UNITS), journal: None };
     let units = Vec::from_iter(0..UNITS);
     let assignments = ready(&[faulty(software, 20, Fault::Miscounts).0], &plan).0.unwrap();
     let (error, _) = in_context(Options::default(), |context| {
-        tally
+        recorder
             .count(context, &assignments, Stage { name: "counting", units: units.clone(), done_before: 0 })
             .unwrap();
-        verify::own_work(context, &mut tally, &board, &units).unwrap_err()
+        verify::own_work(context, &mut recorder, &board, &units).unwrap_err()
     });
-    let unit = (0..UNITS).find(|&unit| tally.ledger.first_record(unit).unwrap().subtotal == 1).unwrap();
+    let unit = (0..UNITS).find(|&unit| recorder.ledger.first_record(unit).unwrap().subtotal == 1).unwrap();
     let text = error.to_string();
     assert!(text.contains(&format!("unit {} ", unit + 1)) && text.contains("software adapter"), "{text}");
 }

@@ -10,7 +10,7 @@ use super::contribution::detectable_share;
 use super::devices::LazyEngine;
 use super::journal::{self, Gathered, Header, Journal, Purpose};
 use super::ledger::{Code, EngineKind};
-use super::tally::{Stage, Tally};
+use super::recorder::{Recorder, Stage};
 use crate::board::Board;
 use crate::engine::scalar::Scalar;
 use crate::error::{Error, Result};
@@ -67,20 +67,26 @@ pub fn into_journal(context: &mut Context, paths: &[&Path]) -> Result<Verified> 
             seed: Some(seed),
             is_done: &mut is_done,
         };
-        let mut tally = Tally { plan: &plan, ledger: gathered.ledger, journal: Some(journal) };
-        is_complete = recount(context, &mut tally, &board, sample)?;
+        let mut recorder = Recorder { plan: &plan, ledger: gathered.ledger, journal: Some(journal) };
+        is_complete = recount(context, &mut recorder, &board, sample)?;
     }
     let (units, units_verified) = (units.len() as u32, is_done.iter().filter(|&&done| done).count() as u32);
     Ok(Verified { board, method: layout.shape.into(), units, units_verified, is_complete })
 }
 
 /// Verifies a share of `units` for the count that has just finished them. Returns false if it was stopped first.
-pub fn own_work(context: &mut Context, tally: &mut Tally, board: &Board, units: &[u32]) -> Result<bool> {
+pub fn own_work(
+    context: &mut Context,
+    recorder: &mut Recorder,
+    board: &Board,
+    units: &[u32],
+) -> Result<bool> {
     // With no journal of its own to go on from, it takes nobody's word for what has been verified.
-    let is_done = |unit| tally.journal.is_some() && tally.ledger.is_verified(unit);
-    let mut is_done: Vec<bool> = (0..tally.plan.layout.units).map(is_done).collect();
+    let is_done = |unit| recorder.journal.is_some() && recorder.ledger.is_verified(unit);
+    let mut is_done: Vec<bool> = (0..recorder.plan.layout.units).map(is_done).collect();
     let (share, seed) = (context.options.verify.unwrap_or(1.0), context.options.seed);
-    let is_complete = recount(context, tally, board, Sample { units, share, seed, is_done: &mut is_done })?;
+    let is_complete =
+        recount(context, recorder, board, Sample { units, share, seed, is_done: &mut is_done })?;
     if is_complete {
         let verified = units.iter().filter(|&&unit| is_done[unit as usize]).count();
         context.note(format!("verified {verified} of {} units", units.len()));
@@ -117,8 +123,8 @@ impl Sample<'_> {
 }
 
 /// A mismatch is an error. Returns false if it was stopped first.
-fn recount(context: &mut Context, tally: &mut Tally, board: &Board, sample: Sample) -> Result<bool> {
-    let by_author = tally.ledger.by_author(sample.units);
+fn recount(context: &mut Context, recorder: &mut Recorder, board: &Board, sample: Sample) -> Result<bool> {
+    let by_author = recorder.ledger.by_author(sample.units);
     let mut by_code: Vec<(Code, Vec<u32>)> = Vec::new();
     for (author, units) in &by_author {
         let drawn = sample.draw(units.clone());
@@ -130,7 +136,7 @@ fn recount(context: &mut Context, tally: &mut Tally, board: &Board, sample: Samp
     }
     let mut is_complete = true;
     for (code, units) in by_code {
-        is_complete = is_complete && recount_units(context, tally, board, code, units, sample.is_done)?;
+        is_complete = is_complete && recount_units(context, recorder, board, code, units, sample.is_done)?;
     }
     if !is_complete {
         context.note("stopped before the verification ended");
@@ -153,26 +159,26 @@ fn recount(context: &mut Context, tally: &mut Tally, board: &Board, sample: Samp
 /// Recounts units that `code` counted, and marks those that are done. Returns whether all are.
 fn recount_units(
     context: &mut Context,
-    tally: &mut Tally,
+    recorder: &mut Recorder,
     board: &Board,
     code: Code,
     units: Vec<u32>,
     is_done: &mut [bool],
 ) -> Result<bool> {
     if let Some(reason) = board.obstruction() {
-        let (total, _) = tally.ledger.total(&Vec::from_iter(0..tally.plan.layout.units))?;
+        let (total, _) = recorder.ledger.total(&Vec::from_iter(0..recorder.plan.layout.units))?;
         if total > 0 {
             return Err(Error::machine(format!("the journals claim {total} solutions, but {reason}")));
         }
         context.note(format!("nothing to recount: there is no solution, since {reason}"));
         return Ok(true);
     }
-    let assignments = recounters(context, tally.plan, code, units.len())?;
+    let assignments = recounters(context, recorder.plan, code, units.len())?;
     for Assignment { engine, kernel, .. } in &assignments {
         context.note(format!("recounting on {}, kernel {kernel}", engine.device));
     }
     let stage = Stage { name: "verifying", units, done_before: is_done.iter().filter(|&&done| done).count() };
-    let outcome = tally.count(context, &assignments, stage)?;
+    let outcome = recorder.count(context, &assignments, stage)?;
     outcome.finished.iter().for_each(|&unit| is_done[unit as usize] = true);
     Ok(outcome.is_complete)
 }

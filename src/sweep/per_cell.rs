@@ -4,20 +4,20 @@ use crate::bits;
 use crate::board::Cell;
 use crate::error::Work;
 use crate::plan::prefixes::cheapest_edge;
-use crate::plan::prefixes::merge::{Level, Pace, key_bits};
+use crate::plan::prefixes::merge::{MergedLevel, ShareCurve, key_bits};
 use crate::plan::{Budget, Grid};
 
 /// The counts in reading order.
 pub fn count(grid: &Grid, budget: &mut Budget) -> Work<Vec<u128>> {
     let edge = cheapest_edge(grid);
     let (grid, size) = (grid.seen_from(edge), grid.size);
-    let pace = Pace::new(&grid, size, size + 1, budget)?;
-    let mut levels = vec![Level::root()];
+    let pace = ShareCurve::new(&grid, size, size + 1, budget)?;
+    let mut levels = vec![MergedLevel::root()];
     for row in 0..size {
-        let held = levels.iter().map(Level::bytes).sum();
+        let held = levels.iter().map(MergedLevel::bytes).sum();
         levels.push(levels[row].next(&grid, row, held, &pace, budget)?);
     }
-    let bytes = || levels.iter().map(Level::bytes);
+    let bytes = || levels.iter().map(MergedLevel::bytes);
     budget.allow((bytes().sum::<u64>() + 2 * bytes().max().unwrap_or(0)) as f64)?;
 
     let mut counts = vec![0; size * size];
@@ -37,7 +37,7 @@ pub fn count(grid: &Grid, budget: &mut Budget) -> Work<Vec<u128>> {
 
 /// Gathers the ways to complete each prefix of a level from those of the level below.
 struct StepUp<'a> {
-    level: &'a Level,
+    level: &'a MergedLevel,
     /// For each group, the completions if no last column were in the way.
     unhindered: Vec<u128>,
     /// For each prefix, those among them that touch its last queen.
@@ -45,12 +45,12 @@ struct StepUp<'a> {
 }
 
 impl<'a> StepUp<'a> {
-    fn new(level: &'a Level) -> Self {
+    fn new(level: &'a MergedLevel) -> Self {
         Self { level, unhindered: vec![0; level.groups.len()], touching: vec![0; level.weights.len()] }
     }
 
     /// Takes in the children whose last queen adds `bits` to the key, and returns the solutions through it.
-    fn add_column(&mut self, bits: u64, below: &Level, completions: &[u128]) -> u128 {
+    fn add_column(&mut self, bits: u64, below: &MergedLevel, completions: &[u128]) -> u128 {
         let (queen, mut parent, mut through) = (bits as u32, 0, 0);
         for child in &below.groups {
             let Some(place) = child.place(queen) else { continue };

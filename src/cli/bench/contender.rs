@@ -9,7 +9,7 @@ use crate::cli::status::Outcome;
 
 /// One finished run. Its times are in seconds.
 #[derive(Default)]
-pub struct Sample {
+pub struct TimedRun {
     pub count: Count,
     /// `None` for the textbook counter.
     pub method: Option<Method>,
@@ -30,33 +30,33 @@ pub struct Runs {
     pub size: usize,
     /// That of the warm-up.
     pub start_up: f64,
-    samples: Vec<Sample>,
+    samples: Vec<TimedRun>,
 }
 
 impl Runs {
     /// `None` without a sample.
-    pub fn new(size: usize, start_up: f64, samples: Vec<Sample>) -> Option<Self> {
+    pub fn new(size: usize, start_up: f64, samples: Vec<TimedRun>) -> Option<Self> {
         (!samples.is_empty()).then_some(Self { size, start_up, samples })
     }
 
-    pub fn last(&self) -> &Sample {
+    pub fn last(&self) -> &TimedRun {
         &self.samples[self.samples.len() - 1]
     }
 
-    pub fn sorted(&self, time: fn(&Sample) -> f64) -> Vec<f64> {
+    pub fn sorted(&self, time: fn(&TimedRun) -> f64) -> Vec<f64> {
         let mut times: Vec<f64> = self.samples.iter().map(time).collect();
         times.sort_by(f64::total_cmp);
         times
     }
 
-    pub fn median(&self, time: fn(&Sample) -> f64) -> f64 {
+    pub fn median(&self, time: fn(&TimedRun) -> f64) -> f64 {
         let times = self.sorted(time);
         f64::midpoint(times[(times.len() - 1) / 2], times[times.len() / 2])
     }
 }
 
 /// Counts the empty board of a size, and passes on its notes. `None` if it was stopped.
-type Runner = dyn Fn(usize, &Stop, &mut dyn FnMut(String)) -> Outcome<Option<Sample>>;
+type Runner = dyn Fn(usize, &Stop, &mut dyn FnMut(String)) -> Outcome<Option<TimedRun>>;
 
 pub struct Contender {
     /// What notes and errors call it.
@@ -71,7 +71,7 @@ pub struct Contender {
 impl Contender {
     pub fn new(
         name: impl Into<String>,
-        run: impl Fn(usize, &Stop, &mut dyn FnMut(String)) -> Outcome<Option<Sample>> + 'static,
+        run: impl Fn(usize, &Stop, &mut dyn FnMut(String)) -> Outcome<Option<TimedRun>> + 'static,
     ) -> Self {
         Self { name: name.into(), run: Box::new(run), start_up: 0.0, history: Vec::new() }
     }
@@ -83,7 +83,7 @@ impl Contender {
             let started = Instant::now();
             let found = count(size, stop);
             let seconds = started.elapsed().as_secs_f64();
-            Ok(found.map(|found| Sample {
+            Ok(found.map(|found| TimedRun {
                 count: u128::from(found.solutions).into(),
                 method: None,
                 kernel: None,
@@ -112,7 +112,7 @@ impl Contender {
                 }
             })?;
             let seconds = started.elapsed().saturating_sub(report.start_up_time).as_secs_f64();
-            Ok(report.count.map(|count| Sample {
+            Ok(report.count.map(|count| TimedRun {
                 count,
                 method: Some(report.method),
                 kernel: report.kernel,

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use queens::picture::{Picture, Series};
 use serde_json::json;
 
-use super::table::{self, Table, distinct, hardware};
+use super::table::{self, ResultTable, distinct, hardware};
 use super::timing::Timing;
 use crate::cli::console::{self, plain};
 use crate::cli::status::Outcome;
@@ -19,7 +19,7 @@ pub enum ResultsPath {
 }
 
 impl ResultsPath {
-    pub fn save(&self, tables: &[Table]) -> Outcome<()> {
+    pub fn save(&self, tables: &[ResultTable]) -> Outcome<()> {
         match self {
             Self::Json(path) => console::save(path, json_lines(tables) + "\n"),
             Self::Markdown(path) => console::save(path, table::markdown(tables) + "\n"),
@@ -39,16 +39,16 @@ impl FromStr for ResultsPath {
     }
 }
 
-pub fn json_lines(tables: &[Table]) -> String {
+pub fn json_lines(tables: &[ResultTable]) -> String {
     let timings = tables.iter().flat_map(|table| &table.timings);
     timings.map(|timing| json!(timing).to_string()).collect::<Vec<_>>().join("\n")
 }
 
 /// A line for each counter on each device of each table.
-pub fn chart(tables: &[Table]) -> Picture {
+pub fn chart(tables: &[ResultTable]) -> Picture {
     let rules = distinct(tables.iter().map(|table| &table.timings[0].rule[..]));
     let mut series = Vec::new();
-    for Table { source, timings } in tables {
+    for ResultTable { source, timings } in tables {
         let source = source.as_ref().map(|source| format!("{source}: ")).unwrap_or_default();
         let rule = if rules.len() > 1 { format!("{}, ", timings[0].rule) } else { String::new() };
         let name =

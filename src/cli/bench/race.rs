@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use queens::{Count, Stop};
 
-use super::contender::{Contender, Runs, Sample};
+use super::contender::{Contender, Runs, TimedRun};
 use crate::cli::console::Console;
 use crate::cli::status::{Failure, Outcome, Status};
 use crate::cli::units;
@@ -17,7 +17,7 @@ const WARM: f64 = 0.1;
 /// How far a forecast may be off, either way.
 const DOUBT: f64 = 1.5;
 
-pub struct Course {
+pub struct Schedule {
     /// Rising, and never empty.
     pub sizes: Vec<usize>,
     /// Whether the race chooses how far each contender goes, within its budget.
@@ -30,7 +30,7 @@ pub struct Course {
 }
 
 pub struct Race<'a> {
-    course: &'a Course,
+    schedule: &'a Schedule,
     console: &'a Console,
     stop: Stop,
     started: Instant,
@@ -42,23 +42,23 @@ pub struct Race<'a> {
 }
 
 impl<'a> Race<'a> {
-    pub fn new(course: &'a Course, console: &'a Console, stop: Stop) -> Self {
-        let stop = if course.is_open_ended { stop.or_after(BUDGET) } else { stop };
+    pub fn new(schedule: &'a Schedule, console: &'a Console, stop: Stop) -> Self {
+        let stop = if schedule.is_open_ended { stop.or_after(BUDGET) } else { stop };
         let (contenders, counts) = Default::default();
-        let (started, sizes) = (Instant::now(), course.sizes.iter());
-        Self { course, console, stop, started, contenders, sizes, counts, status: Status::Done }
+        let (started, sizes) = (Instant::now(), schedule.sizes.iter());
+        Self { schedule, console, stop, started, contenders, sizes, counts, status: Status::Done }
     }
 
     /// Warms a contender up, which measures its start-up, and adds it to the race.
     pub fn enter(&mut self, mut contender: Contender) -> Outcome<()> {
-        let (first, stop) = (self.course.sizes[0], self.stop.clone());
-        for size in self.course.warm_up_size..first.max(self.course.warm_up_size + 1) {
+        let (first, stop) = (self.schedule.sizes[0], self.stop.clone());
+        for size in self.schedule.warm_up_size..first.max(self.schedule.warm_up_size + 1) {
             if stop.is_requested() {
                 break;
             }
             let Some(sample) = self.run(&contender, size, &stop)? else { break };
             self.check(&contender, size, &sample)?;
-            if size == self.course.warm_up_size {
+            if size == self.schedule.warm_up_size {
                 contender.start_up = sample.start_up;
             }
             contender.remember(size, sample.seconds);
@@ -81,7 +81,7 @@ impl<'a> Race<'a> {
                 BUDGET.saturating_sub(self.started.elapsed()) / (waiting + self.contenders.len()) as u32;
             waiting -= 1;
             let samples = self.measure(&contender, size, share)?;
-            let has_run_all = samples.len() == self.course.runs as usize;
+            let has_run_all = samples.len() == self.schedule.runs as usize;
             let Some(runs) = Runs::new(size, contender.start_up, samples) else { continue };
             contender.remember(size, runs.median(|sample| sample.seconds));
             if has_run_all {
@@ -89,7 +89,7 @@ impl<'a> Race<'a> {
             }
             field.push(runs);
         }
-        if field.is_empty() && (!self.course.is_open_ended || size == self.course.sizes[0]) {
+        if field.is_empty() && (!self.schedule.is_open_ended || size == self.schedule.sizes[0]) {
             self.status = self.status.max(Status::Unfinished);
         }
         Ok(Some(field).filter(|field| !field.is_empty()))
@@ -101,11 +101,11 @@ impl<'a> Race<'a> {
     }
 
     /// The runs of `size` that finish in time. In an open-ended race they have `share` together.
-    fn measure(&mut self, contender: &Contender, size: usize, share: Duration) -> Outcome<Vec<Sample>> {
-        let Course { is_open_ended, runs, time_limit, .. } = *self.course;
+    fn measure(&mut self, contender: &Contender, size: usize, share: Duration) -> Outcome<Vec<TimedRun>> {
+        let Schedule { is_open_ended, runs, time_limit, .. } = *self.schedule;
         let (forecast, mut samples) = (contender.forecast(size), Vec::new());
         let is_too_long = is_open_ended && forecast * f64::from(runs) > share.as_secs_f64();
-        if self.stop.is_requested() || (is_too_long && size > self.course.sizes[0]) {
+        if self.stop.is_requested() || (is_too_long && size > self.schedule.sizes[0]) {
             return Ok(samples);
         }
         let stop = if is_open_ended { self.stop.or_after(share.mul_f64(DOUBT)) } else { self.stop.clone() };
@@ -121,7 +121,7 @@ impl<'a> Race<'a> {
                 }
             }
         }
-        if let Some(Sample { seconds, .. }) = samples.last() {
+        if let Some(TimedRun { seconds, .. }) = samples.last() {
             if *seconds > WARM {
                 self.console.note(format!("N={size}, {}: {}", contender.name, units::time(*seconds)));
             }
@@ -132,12 +132,17 @@ impl<'a> Race<'a> {
         Ok(samples)
     }
 
-    fn run(&self, contender: &Contender, size: usize, stop: &Stop) -> Outcome<Option<Sample>> {
+    fn run(&self, contender: &Contender, size: usize, stop: &Stop) -> Outcome<Option<TimedRun>> {
         (contender.run)(size, stop, &mut |note| self.console.note(note))
     }
 
     /// Every run of a size must give one count, the warm-ups too.
-    fn check(&mut self, contender: &Contender, size: usize, Sample { count, .. }: &Sample) -> Outcome<()> {
+    fn check(
+        &mut self,
+        contender: &Contender,
+        size: usize,
+        TimedRun { count, .. }: &TimedRun,
+    ) -> Outcome<()> {
         let name = &contender.name;
         let (first, whose) = self.counts.entry(size).or_insert_with(|| (count.clone(), name.clone()));
         if first == count {
@@ -157,7 +162,7 @@ mod tests {
     fn pretender(name: &str, at_twelve: f64, count: fn(usize) -> Outcome<u128>) -> Contender {
         Contender::new(name, move |size, _, _| {
             let (count, seconds) = (count(size)?.into(), at_twelve * 7f64.powi(size as i32 - 12));
-            Ok(Some(Sample { count, seconds, ..Sample::default() }))
+            Ok(Some(TimedRun { count, seconds, ..TimedRun::default() }))
         })
     }
 
@@ -165,10 +170,10 @@ mod tests {
     fn race(sizes: &[usize], contenders: Vec<Contender>) -> Outcome<(Vec<usize>, Status)> {
         let is_open_ended = sizes.is_empty();
         let sizes = if is_open_ended { (12..=32).collect() } else { sizes.to_vec() };
-        let course =
-            Course { sizes, is_open_ended, warm_up_size: 12, runs: 3, time_limit: Duration::from_secs(60) };
+        let schedule =
+            Schedule { sizes, is_open_ended, warm_up_size: 12, runs: 3, time_limit: Duration::from_secs(60) };
         let console = Console::new(true);
-        let (mut race, mut fields) = (Race::new(&course, &console, Stop::new()), Vec::new());
+        let (mut race, mut fields) = (Race::new(&schedule, &console, Stop::new()), Vec::new());
         contenders.into_iter().try_for_each(|contender| race.enter(contender))?;
         while let Some(rows) = race.next_size()? {
             fields.push(rows.len());

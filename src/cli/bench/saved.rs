@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use queens::{DeviceKind, MAX_SIZE, Rule};
 use serde_json::Value;
 
-use super::table::Table;
+use super::table::ResultTable;
 use super::timing::{TimedDevice, Timing};
 use crate::cli::files;
 use crate::cli::status::{Failure, Outcome};
@@ -17,7 +17,7 @@ use crate::cli::status::{Failure, Outcome};
 const MOST_BYTES: u64 = 1 << 20;
 
 /// A table for each race in these files.
-pub fn read(paths: &[PathBuf]) -> Outcome<Vec<Table>> {
+pub fn read(paths: &[PathBuf]) -> Outcome<Vec<ResultTable>> {
     let mut tables = Vec::new();
     for path in paths {
         files::remember(path);
@@ -25,7 +25,7 @@ pub fn read(paths: &[PathBuf]) -> Outcome<Vec<Table>> {
         let timings = text_of(path).and_then(|text| timings_in(&text));
         let races = timings.map(races).map_err(|cause| Failure::input(format!("{name}: {cause}")))?;
         let is_alone = races.len() == 1;
-        tables.extend((1..).zip(races).map(|(number, timings)| Table {
+        tables.extend((1..).zip(races).map(|(number, timings)| ResultTable {
             source: Some(if is_alone { name.clone() } else { format!("{name}:{number}") }),
             timings,
         }));
@@ -102,7 +102,7 @@ fn races(timings: Vec<Timing>) -> Vec<Vec<Timing>> {
 }
 
 /// The time of a wrong count is worth nothing, whichever of the two it is.
-fn check_counts(tables: &[Table]) -> Outcome<()> {
+fn check_counts(tables: &[ResultTable]) -> Outcome<()> {
     let mut firsts = HashMap::new();
     for table in tables {
         let source = table.source.as_deref().unwrap_or_default();

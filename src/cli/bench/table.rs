@@ -28,7 +28,7 @@ The median leaves out the start-up, which is paid once. The spread is the slowes
 The kernels of split count the same placements, and compare by those, not by nodes.
 Speed-ups are over the textbook counter, and over the same method on the CPU, where those ran the size.";
 
-pub struct Table {
+pub struct ResultTable {
     /// Where saved results came from, to tell them from others.
     pub source: Option<String>,
     /// Of one rule and one origin, and never empty.
@@ -36,15 +36,15 @@ pub struct Table {
 }
 
 /// The tables for a terminal, and what their columns mean.
-pub fn text(tables: &[Table]) -> String {
-    tables.iter().map(Table::text).collect::<String>() + EXPLANATION
+pub fn text(tables: &[ResultTable]) -> String {
+    tables.iter().map(ResultTable::text).collect::<String>() + EXPLANATION
 }
 
-pub fn markdown(tables: &[Table]) -> String {
-    tables.iter().map(Table::markdown).collect::<String>() + EXPLANATION
+pub fn markdown(tables: &[ResultTable]) -> String {
+    tables.iter().map(ResultTable::markdown).collect::<String>() + EXPLANATION
 }
 
-impl Table {
+impl ResultTable {
     fn text(&self) -> String {
         let mut lines = vec![plain(&self.heading())];
         lines.extend(self.legend().iter().map(|line| format!("  {}", plain(line))));

@@ -9,13 +9,13 @@ const UNWATCHED_ROWS: u32 = 11;
 
 /// Neither number can wrap: a solution costs a node, and 2^63 nodes take centuries.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Found {
+pub struct Totals {
     pub solutions: u64,
     /// The queens placed.
     pub nodes: u64,
 }
 
-impl AddAssign for Found {
+impl AddAssign for Totals {
     fn add_assign(&mut self, more: Self) {
         self.solutions += more.solutions;
         self.nodes += more.nodes;
@@ -23,7 +23,7 @@ impl AddAssign for Found {
 }
 
 /// Counts the empty board of a size from 1 to 32. `None` if it was stopped.
-pub type Textbook = fn(usize, &Stop) -> Option<Found>;
+pub type Textbook = fn(usize, &Stop) -> Option<Totals>;
 
 /// `None` for a rule that the textbook does not know.
 pub fn for_rule(rule: Rule) -> Option<Textbook> {
@@ -129,8 +129,8 @@ impl Threats for SlantsAndLeaps {
     }
 }
 
-fn count<T: Threats>(size: usize, stop: &Stop) -> Option<Found> {
-    let (all, mut total) = (u32::MAX >> (32 - size), Found::default());
+fn count<T: Threats>(size: usize, stop: &Stop) -> Option<Totals> {
+    let (all, mut total) = (u32::MAX >> (32 - size), Totals::default());
     for column in 0..size.div_ceil(2) {
         let queen = 1 << column;
         let mut found = watched(all ^ queen, T::none(size).after(queen), stop)?;
@@ -141,11 +141,11 @@ fn count<T: Threats>(size: usize, stop: &Stop) -> Option<Found> {
 }
 
 /// `free` holds the unused columns.
-fn watched(free: u32, threats: impl Threats, stop: &Stop) -> Option<Found> {
+fn watched(free: u32, threats: impl Threats, stop: &Stop) -> Option<Totals> {
     if free.count_ones() <= UNWATCHED_ROWS {
         return Some(finish(free, threats));
     }
-    let mut found = Found { solutions: 0, nodes: 1 };
+    let mut found = Totals { solutions: 0, nodes: 1 };
     for queen in each_bit(free & !threats.cells()) {
         if stop.is_requested() {
             return None;
@@ -156,13 +156,13 @@ fn watched(free: u32, threats: impl Threats, stop: &Stop) -> Option<Found> {
 }
 
 /// Two rows to a call: C compilers unroll the textbook's recursion by themselves, and this one does not.
-fn finish<T: Threats>(free: u32, threats: T) -> Found {
+fn finish<T: Threats>(free: u32, threats: T) -> Totals {
     fill_row(free, threats, |free, threats| fill_row(free, threats, finish::<T>))
 }
 
 #[inline(always)]
-fn fill_row<T: Threats>(free: u32, threats: T, below: impl Fn(u32, T) -> Found) -> Found {
-    let mut found = Found { solutions: u64::from(free == 0), nodes: 1 };
+fn fill_row<T: Threats>(free: u32, threats: T, below: impl Fn(u32, T) -> Totals) -> Totals {
+    let mut found = Totals { solutions: u64::from(free == 0), nodes: 1 };
     for queen in each_bit(free & !threats.cells()) {
         found += below(free ^ queen, threats.after(queen));
     }

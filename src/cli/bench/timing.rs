@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use queens::{Device, DeviceKind, Rule};
 use serde::{Deserialize, Serialize};
 
-use super::contender::{Runs, Sample};
+use super::contender::{Runs, TimedRun};
 
 const TEXTBOOK: &str = "textbook";
 
@@ -76,7 +76,7 @@ impl Timing {
     }
 
     fn new(runs: &Runs, rule: Rule, threads: usize, origin: &Origin) -> Self {
-        let Sample { count, method, kernel, devices, depth, nodes, placements, .. } = runs.last();
+        let TimedRun { count, method, kernel, devices, depth, nodes, placements, .. } = runs.last();
         let (all_seconds, engine_seconds) = (runs.sorted(|it| it.seconds), runs.median(|it| it.engine));
         let rate = |work: u64| (work > 0).then(|| work as f64 / engine_seconds);
         let uses_cpu = devices.iter().any(|device| device.kind == DeviceKind::Cpu);

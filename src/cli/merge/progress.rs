@@ -17,7 +17,9 @@ pub fn lines(merged: &Merged, now: SystemTime) -> Vec<String> {
     if done == all {
         return lines;
     }
-    lines.push(format!("{} of {shards} shards are missing or unfinished", merged.missing.len()));
+    if shards > 1 {
+        lines.push(format!("{} of {shards} shards are missing or unfinished", merged.missing.len()));
+    }
     lines.extend(merged.units_per_hour.map(|pace| {
         let left = units::time(f64::from(all - done) / pace * 3600.0);
         format!("pace of the last hours: {} units an hour, so about {left} left", units::rounded(pace))

@@ -12,7 +12,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, prelude::*};
 
 use super::levels::{Levels, TRIES, Words, zeroed_words};
 use crate::board::Geometry;
@@ -20,6 +20,7 @@ use crate::engine::{Effort, Feed, add_weighted};
 use crate::error::{Error, Work};
 use crate::plan::Plan;
 use crate::plan::prefixes::{Prefix, Prefixes, Tree};
+use crate::vectors::dispatch;
 
 const OPEN: usize = 0;
 const COLUMNS: usize = 1;

@@ -94,7 +94,7 @@ pub fn vector_paths() -> Vec<(&'static str, Level)> {
         ("sse4.2", best.as_sse4_2().map(Level::Sse4_2)),
         #[cfg(target_arch = "aarch64")]
         ("neon", best.as_neon().map(Level::Neon)),
-        ("portable", Some(Level::baseline())),
+        ("portable", Some(Level::fallback())),
     ];
     paths.into_iter().filter_map(|(name, level)| Some((name, level?))).collect()
 }

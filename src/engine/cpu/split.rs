@@ -17,16 +17,17 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, mask16x16, mask16x32, prelude::*, u16x16, u16x32};
+use fearless_simd::{Level, mask16x16, mask16x32, prelude::*, u16x16, u16x32};
 
 use super::levels::{Levels, TRIES, Words, zeroed_words};
 use crate::board::MAX_SIZE;
 use crate::engine::{Feed, add_weighted};
 use crate::error::{Error, Work};
 use crate::plan::Plan;
-use crate::plan::row_sets::{Colour, Row, RowSets, Term, Weights};
+use crate::plan::row_sets::{ColourRows, Row, RowSets, Term, Weights};
+use crate::vectors::dispatch;
 
-type Table = [u32; 1 << 16];
+type Tally = [u32; 1 << 16];
 
 /// Word 0 is the place, and word 1 + L holds the open squares of the row at level L.
 const PLACE: usize = 0;
@@ -39,7 +40,7 @@ const fn first_word(level: usize) -> usize {
 }
 
 pub fn bytes(row_sets: &RowSets) -> usize {
-    first_word(row_sets.most_rows()) * size_of::<Words<u16>>() + size_of::<Table>()
+    first_word(row_sets.most_rows()) * size_of::<Words<u16>>() + size_of::<Tally>()
 }
 
 pub fn work(level: Level, plan: &Plan, row_sets: &RowSets, feed: &mut dyn Feed) -> Work<()> {
@@ -56,7 +57,7 @@ pub fn work(level: Level, plan: &Plan, row_sets: &RowSets, feed: &mut dyn Feed) 
             .unwrap_or(1),
         words: zeroed_words(first_word(row_sets.most_rows())),
         levels: Levels::new(),
-        moves: vec![[Move::default(); MAX_SIZE]; row_sets.most_rows()],
+        moves: vec![[QueenEffect::default(); MAX_SIZE]; row_sets.most_rows()],
         places: zeroed_words(1),
         table: vec![0; 1 << 16].try_into().expect("that is the length of a table"),
         is_tallying: true,
@@ -79,12 +80,12 @@ pub fn work(level: Level, plan: &Plan, row_sets: &RowSets, feed: &mut dyn Feed) 
 /// What a queen in one row does to one word of its node: `queen × factor` and `queen >> shift` are the squares
 /// that it attacks in a later row, and `queen × factor` is what it adds to the place.
 #[derive(Clone, Copy, Default)]
-struct Move {
+struct QueenEffect {
     factor: u16,
     shift: u16,
 }
 
-impl Move {
+impl QueenEffect {
     /// Odd columns are filled first, so a shift is at most 15. A factor of 2^16 is rightly 0.
     fn between(row: &Row, later: &Row) -> Self {
         let distance = row.index.abs_diff(later.index);
@@ -101,10 +102,10 @@ struct ColourCounter {
     words: Vec<Words<u16>>,
     levels: Levels,
     /// By level, then by the word of the child.
-    moves: Vec<[Move; MAX_SIZE]>,
+    moves: Vec<[QueenEffect; MAX_SIZE]>,
     /// The placements that a pass over level 0 has finished.
     places: Vec<Words<u16>>,
-    table: Box<Table>,
+    table: Box<Tally>,
     is_tallying: bool,
     /// The placements that were tallied, or the sum of the counters that were landed on.
     found: u128,
@@ -151,15 +152,15 @@ impl ColourCounter {
     fn search(
         &mut self,
         term: &Term,
-        colour: &Colour,
+        colour: &ColourRows,
         choices: Range<usize>,
         feed: &mut dyn Feed,
     ) -> Work<()> {
         let top = colour.rows.len() - 1;
         for (level, row) in colour.rows.iter().rev().enumerate() {
-            self.moves[level][PLACE] = Move { factor: u16::from(!row.in_odd_columns), shift: 0 };
+            self.moves[level][PLACE] = QueenEffect { factor: u16::from(!row.in_odd_columns), shift: 0 };
             for (deeper, later) in colour.rows.iter().rev().take(level).enumerate() {
-                self.moves[level][1 + deeper] = Move::between(row, later);
+                self.moves[level][1 + deeper] = QueenEffect::between(row, later);
             }
         }
         for (slot, choice) in term.weights.choices[choices.clone()].iter().enumerate() {
@@ -223,7 +224,7 @@ impl ColourCounter {
                 placed += alive.to_bitmask().count_ones();
                 child[PLACE] = node[PLACE] ^ (queen * V::splat(simd, moves[PLACE].factor));
                 for word in 1..own_row {
-                    let Move { factor, shift } = moves[word];
+                    let QueenEffect { factor, shift } = moves[word];
                     child[word] =
                         node[word] & !((queen * V::splat(simd, factor)) | queen.shifted_down(simd, shift));
                     alive &= child[word].simd_ne(zero);
@@ -270,7 +271,7 @@ impl ColourCounter {
 
 /// Adds `step` to the counter at each place, and says whether one wrapped.
 #[inline(never)]
-fn tally(table: &mut Table, places: &[u16], step: u32) -> bool {
+fn tally(table: &mut Tally, places: &[u16], step: u32) -> bool {
     let mut has_wrapped = false;
     for &place in places {
         match table[usize::from(place)].checked_add(step) {
@@ -282,7 +283,7 @@ fn tally(table: &mut Table, places: &[u16], step: u32) -> bool {
 }
 
 #[inline(never)]
-fn sum_at(table: &Table, places: &[u16]) -> u64 {
+fn sum_at(table: &Tally, places: &[u16]) -> u64 {
     places.iter().map(|&place| u64::from(table[usize::from(place)])).sum()
 }
 

@@ -13,14 +13,14 @@ pub struct Adapter {
 
 /// What the caller is after. Loading GL takes time, so it is done only where it could add that.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Wanted {
+pub enum Sought {
     Software,
     Any,
 }
 
 /// The adapters that can run compute shaders: discrete cards, then other hardware, then software.
 /// `WGPU_BACKEND` and `WGPU_ADAPTER_NAME` narrow the list.
-pub fn adapters(wanted: Wanted) -> Result<Vec<Adapter>> {
+pub fn adapters(sought: Sought) -> Result<Vec<Adapter>> {
     let backends = Backends::from_env().unwrap_or(Backends::all());
     if backends.is_empty() {
         return Err(Error::machine(
@@ -28,7 +28,7 @@ pub fn adapters(wanted: Wanted) -> Result<Vec<Adapter>> {
         ));
     }
     let mut found = enumerate(backends - Backends::GL);
-    let kind = if wanted == Wanted::Software { DeviceKind::Software } else { DeviceKind::Gpu };
+    let kind = if sought == Sought::Software { DeviceKind::Software } else { DeviceKind::Gpu };
     if !found.iter().any(|(info, _)| describe(info).kind == kind) {
         found.extend(enumerate(backends & Backends::GL));
     }

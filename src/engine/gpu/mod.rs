@@ -19,7 +19,7 @@ mod tuning;
 mod variant;
 mod worker;
 
-pub use adapters::{Adapter, Wanted, adapters};
+pub use adapters::{Adapter, Sought, adapters};
 pub use drivers::{advice, no_driver_is_installed};
 
 use std::collections::HashMap;

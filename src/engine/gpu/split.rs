@@ -4,7 +4,7 @@ use super::batch::{Batch, BatchLimit, Packer};
 use crate::engine::Feed;
 use crate::error::Work;
 use crate::plan::Plan;
-use crate::plan::row_sets::{Choice, Colour, RowSets, Term, Terms};
+use crate::plan::row_sets::{Choice, ColourRows, RowSets, Term, Terms};
 
 /// The shader's `ColourSearch`.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -93,7 +93,7 @@ impl<'a> RowSetPacker<'a> {
             .min(by_bytes)
             .min(by_tickets)
             .max(1);
-        let pair = Pair {
+        let pair = SearchPair {
             colours: &term.colours,
             first_choice: self.choice_lists[weights.members] + weights.first_choice,
             choices,
@@ -141,8 +141,8 @@ impl Packer for RowSetPacker<'_> {
 }
 
 /// The two searches of some choices of a term, with the weights of their dot product.
-pub struct Pair<'a> {
-    pub colours: &'a [Colour; 2],
+pub struct SearchPair<'a> {
+    pub colours: &'a [ColourRows; 2],
     /// Where its choices start in the lookup table.
     pub first_choice: usize,
     pub choices: usize,
@@ -154,7 +154,7 @@ pub struct Pair<'a> {
 }
 
 /// Adds the pair to the batch's last share, with tickets that place up to `digits` queens.
-pub fn add_pair(batch: &mut Batch, pair: &Pair, digits: usize) {
+pub fn add_pair(batch: &mut Batch, pair: &SearchPair, digits: usize) {
     let (total, entries) = (batch.shares.len() - 1, pair.choices * pair.width);
     batch.shares[total].entries += entries as u32;
     for colour in pair.colours {
@@ -191,7 +191,7 @@ pub fn digits_for(rows_in_odd_columns: usize, digits: usize) -> usize {
     digits.min(rows_in_odd_columns.saturating_sub(1))
 }
 
-fn tickets_per_choice(colour: &Colour, digits: usize) -> u32 {
+fn tickets_per_choice(colour: &ColourRows, digits: usize) -> u32 {
     (colour.rows_in_odd_columns as u32).pow(digits_for(colour.rows_in_odd_columns, digits) as u32)
 }
 
@@ -200,7 +200,7 @@ pub fn choice_word(choice: &Choice) -> u32 {
 }
 
 /// Writes the spare row, then the colour's.
-fn add_rows(words: &mut Vec<u32>, colour: &Colour) {
+fn add_rows(words: &mut Vec<u32>, colour: &ColourRows) {
     words.push(0);
     for (rows_after, row) in (0..colour.rows.len()).rev().zip(&colour.rows) {
         let [_, left, right] = row.shifts();

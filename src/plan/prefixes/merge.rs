@@ -31,12 +31,12 @@ impl KeyGroup {
 }
 
 #[derive(Default)]
-pub struct Level {
+pub struct MergedLevel {
     pub groups: Vec<KeyGroup>,
     pub weights: Vec<u128>,
 }
 
-impl Level {
+impl MergedLevel {
     pub fn root() -> Self {
         Self { groups: vec![KeyGroup { key: 0, lasts: 0, first: 0, total: 1 }], weights: Vec::new() }
     }
@@ -46,7 +46,14 @@ impl Level {
     }
 
     /// The level after a queen is placed in `row`. `held` is the memory already in use.
-    pub fn next(&self, grid: &Grid, row: usize, held: u64, pace: &Pace, budget: &mut Budget) -> Work<Self> {
+    pub fn next(
+        &self,
+        grid: &Grid,
+        row: usize,
+        held: u64,
+        pace: &ShareCurve,
+        budget: &mut Budget,
+    ) -> Work<Self> {
         let outlook = Outlook::new(grid, row + 1);
         let stream = |column| Stream::new(self, key_bits(grid, row, column), outlook.due);
         let mut streams: Vec<Stream> = bits::members(grid.open[row]).map(stream).collect();
@@ -126,14 +133,14 @@ struct Stream {
 }
 
 impl Stream {
-    fn new(level: &Level, bits: u64, due: u64) -> Self {
+    fn new(level: &MergedLevel, bits: u64, due: u64) -> Self {
         let mut stream = Self { bits, due: due & !bits, parent: 0, head: None };
         stream.seek(level, 0);
         stream
     }
 
     #[inline]
-    fn seek(&mut self, level: &Level, from: usize) {
+    fn seek(&mut self, level: &MergedLevel, from: usize) {
         let fits = |group: &KeyGroup| group.key & (self.bits | self.due) == self.due;
         self.parent =
             level.groups[from..].iter().position(fits).map_or(level.groups.len(), |step| from + step);
@@ -202,11 +209,11 @@ pub fn level_bounds(grid: &Grid) -> Vec<f64> {
 }
 
 /// Turns the place in a sweep into the share of it that is done.
-pub struct Pace {
+pub struct ShareCurve {
     bounds: Vec<f64>,
 }
 
-impl Pace {
+impl ShareCurve {
     /// Refuses at once a sweep whose size is known to be too large. It holds `levels_held` levels at a time.
     pub fn new(grid: &Grid, depth: usize, levels_held: usize, budget: &Budget) -> Result<Self> {
         let mut bounds = level_bounds(grid);
@@ -221,7 +228,7 @@ impl Pace {
         Ok(Self { bounds })
     }
 
-    fn report(&self, level: &Level, row: usize, share_of_row: f64, budget: &mut Budget) {
+    fn report(&self, level: &MergedLevel, row: usize, share_of_row: f64, budget: &mut Budget) {
         let done = self.bounds[..=row].iter().sum::<f64>() + share_of_row * self.bounds[row + 1];
         let growth = self.bounds[row..].iter().copied().fold(0.0, f64::max) / self.bounds[row].max(1.0);
         (budget.progress)(done / self.bounds.iter().sum::<f64>(), 2.0 * level.bytes() as f64 * growth);
@@ -238,8 +245,8 @@ pub fn prefixes(
     if depth == 0 {
         return Ok((vec![Prefix::default()], vec![1], 0));
     }
-    let pace = Pace::new(grid, depth, 2, budget)?;
-    let (mut level, mut peak_bytes) = (Level::root(), 0);
+    let pace = ShareCurve::new(grid, depth, 2, budget)?;
+    let (mut level, mut peak_bytes) = (MergedLevel::root(), 0);
     for row in 0..depth {
         let next = level.next(grid, row, level.bytes(), &pace, budget)?;
         peak_bytes = peak_bytes.max(level.bytes() + next.bytes());
@@ -263,8 +270,8 @@ pub fn prefixes(
 }
 
 /// The first row's level, with each queen of the left half standing for its mirror image too.
-fn folded(first_row: &Level, size: usize) -> Level {
-    let mut folded = Level::default();
+fn folded(first_row: &MergedLevel, size: usize) -> MergedLevel {
+    let mut folded = MergedLevel::default();
     for group in &first_row.groups {
         let total = match group.lasts.cmp(&bits::reversed(group.lasts, size)) {
             std::cmp::Ordering::Less => 2,

@@ -1,6 +1,6 @@
 //! How much work a plan of row sets holds.
 
-use super::{Colour, RowSets, Term};
+use super::{ColourRows, RowSets, Term};
 use crate::bits;
 use crate::plan::forecast::{Dice, level_sizes};
 
@@ -82,7 +82,7 @@ impl RowSets {
 }
 
 /// Knuth's estimator: the product of the open squares along one random path.
-fn probe(colour: &Colour, closed: u32, dice: &mut Dice) -> f64 {
+fn probe(colour: &ColourRows, closed: u32, dice: &mut Dice) -> f64 {
     let (mut taken, mut paths) = ([closed, 0, 0], 1.0);
     for row in &colour.rows {
         let open = row.open_after(taken);

@@ -19,7 +19,7 @@ mod term;
 pub use block::{Block, Weights};
 pub use fan::{End, Fan, Tile};
 pub use halves::{Choice, Halves};
-pub use term::{Colour, Row, Term, Terms};
+pub use term::{ColourRows, Row, Term, Terms};
 
 use std::sync::OnceLock;
 
@@ -72,7 +72,7 @@ struct RowSet {
 
 /// The items whose blocks share their odd halves, of which `odd` is the least. They take the first `blocks` of
 /// the least even halves of that size, and each of those has `parts` items.
-struct Run {
+struct ItemRun {
     odd: u32,
     first_item: usize,
     blocks: usize,
@@ -86,7 +86,7 @@ pub struct RowSets {
     open: RowMasks,
     room: RowDemands,
     symmetry: Symmetry,
-    runs: Vec<Run>,
+    runs: Vec<ItemRun>,
     census: OnceLock<PlacementForecast>,
 }
 
@@ -130,7 +130,7 @@ impl RowSets {
             let key_if = |skips: bool| if skips { halves.odd_key(odd) } else { 0 };
             let blocks = halves.evens_from(&halves.least_evens[members], key_if(skips_even_halves));
             let parts = halves.choices_from(members, key_if(skips_choices)).div_ceil(span);
-            plan.runs.push(Run { odd, first_item: items, blocks, parts });
+            plan.runs.push(ItemRun { odd, first_item: items, blocks, parts });
             items += blocks * parts;
         }
         Ok(plan)

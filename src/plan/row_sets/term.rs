@@ -40,7 +40,7 @@ impl Row {
 
 /// The search of one colour.
 #[derive(Clone, Debug)]
-pub struct Colour {
+pub struct ColourRows {
     /// First those in odd columns, then the others; each kind from the centre outwards. Never empty.
     pub rows: Vec<Row>,
     pub rows_in_odd_columns: usize,
@@ -50,7 +50,7 @@ pub struct Colour {
     pub even_flip: u32,
 }
 
-impl Colour {
+impl ColourRows {
     /// The odd columns that `choice` leaves to the other colour.
     pub fn closed_by(&self, choice: &Choice) -> u32 {
         !(choice.columns ^ self.odd_flip) & 0xffff
@@ -75,14 +75,14 @@ impl Colour {
 /// One row set of an item.
 pub struct Term<'a> {
     /// The colour with more rows comes first: it is the one that may have no placement.
-    pub colours: [Colour; 2],
+    pub colours: [ColourRows; 2],
     pub weights: Weights<'a>,
 }
 
 impl<'a> Block<'a> {
     pub(super) fn term(&self, index: usize) -> Option<Term<'a>> {
         let rows = self.row_set(index)?;
-        let mut colours = [true, false].map(|white| Colour::new(self.plan, rows, white));
+        let mut colours = [true, false].map(|white| ColourRows::new(self.plan, rows, white));
         colours.sort_by_key(|colour| std::cmp::Reverse(colour.rows.len()));
         Some(Term { colours, weights: self.weights })
     }

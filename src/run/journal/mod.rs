@@ -20,7 +20,7 @@ use super::ledger::{Author, EngineKind, Ledger, Record};
 use crate::board::Board;
 use crate::error::{Error, Result};
 use crate::plan::Kernel;
-use reader::{End, Records};
+use reader::{Records, ValidEnd};
 
 const ENGINE_NAMES: [(EngineKind, &str); 3] =
     [(EngineKind::Cpu, "cpu"), (EngineKind::Shader, "shader"), (EngineKind::Scalar, "scalar")];
@@ -66,7 +66,7 @@ pub struct Journal {
     /// The devices that have a line so far.
     authors: Vec<Arc<Author>>,
     /// Where the good lines end, until whatever is torn beyond that has been cut off.
-    good_end: Option<End>,
+    good_end: Option<ValidEnd>,
     unwritten: String,
     unsynced_since: Option<Instant>,
 }
@@ -81,7 +81,7 @@ impl Journal {
     ) -> Result<(Self, Option<(Header, Ledger)>)> {
         let (file, read_only) = open_file(path)?;
         let (format, seed, authors, unwritten, unsynced_since) = Default::default();
-        let (path, good_end) = (path.to_owned(), Some(End::default()));
+        let (path, good_end) = (path.to_owned(), Some(ValidEnd::default()));
         let mut journal = Self {
             file,
             path,
@@ -184,7 +184,7 @@ impl Journal {
         }
         let mut write = || -> io::Result<()> {
             if !lines.is_empty() {
-                if let Some(End { length, lacks_newline }) = self.good_end.take() {
+                if let Some(ValidEnd { length, lacks_newline }) = self.good_end.take() {
                     self.file.set_len(length)?;
                     self.file.seek(SeekFrom::Start(length))?;
                     self.file.write_all(if lacks_newline { b"\n" } else { b"" })?;

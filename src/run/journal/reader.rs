@@ -18,7 +18,7 @@ const DAMAGED_HEADER: &str = "the journal's header is damaged";
 /// Reads the header. `None` where the file is a journal's beginning that was cut off, or empty.
 pub fn start<Source: Read>(source: Source, path: &Path) -> Result<Option<(Header, Records<Source>)>> {
     let (source, path) = (BufReader::new(source), path.to_owned());
-    let mut lines = Lines { source, path, number: 0, length: 0, bytes: Vec::new() };
+    let mut lines = JournalLines { source, path, number: 0, length: 0, bytes: Vec::new() };
     let Some(format) = read_format(&mut lines)? else { return Ok(None) };
     let (mut text, mut keys, mut damage) = (format!("{MAGIC}{format}\n"), KEYS.iter(), None);
     while let Some(line) = lines.next()? {
@@ -45,7 +45,7 @@ pub fn start<Source: Read>(source: Source, path: &Path) -> Result<Option<(Header
     damage.map_or(Ok(None), Err)
 }
 
-fn read_format(lines: &mut Lines<impl Read>) -> Result<Option<u32>> {
+fn read_format(lines: &mut JournalLines<impl Read>) -> Result<Option<u32>> {
     let Some(first) = lines.next()? else { return Ok(None) };
     let text = first.text.trim_start_matches('\u{feff}');
     if first.is_cut && MAGIC.starts_with(text) {
@@ -60,14 +60,14 @@ fn read_format(lines: &mut Lines<impl Read>) -> Result<Option<u32>> {
 
 /// The lines after the header.
 pub struct Records<Source> {
-    lines: Lines<Source>,
+    lines: JournalLines<Source>,
     pub seed: u32,
     header: Header,
 }
 
 /// Where a journal's good lines end.
 #[derive(Clone, Copy, Default)]
-pub struct End {
+pub struct ValidEnd {
     pub length: u64,
     pub lacks_newline: bool,
 }
@@ -80,7 +80,7 @@ enum Statement {
 
 impl<Source: Read> Records<Source> {
     /// Returns the journal's devices, and its end without a torn last line.
-    pub fn enter_into(mut self, ledger: &mut Ledger) -> Result<(Vec<Arc<Author>>, End)> {
+    pub fn enter_into(mut self, ledger: &mut Ledger) -> Result<(Vec<Arc<Author>>, ValidEnd)> {
         const NONSENSE: &str = "the journal is damaged: this is no record of its count";
         let (mut authors, mut end) = (Vec::new(), self.lines.end());
         while let Some(line) = self.lines.next()? {
@@ -110,7 +110,7 @@ impl<Source: Read> Records<Source> {
         Ok((authors, end))
     }
 
-    fn checked<'a>(&self, line: &'a Line) -> Option<&'a str> {
+    fn checked<'a>(&self, line: &'a JournalLine) -> Option<&'a str> {
         let (text, stated) = line.text.rsplit_once(' ')?;
         (stated.len() == 8 && u32::from_str_radix(stated, 16) == Ok(checksum(self.seed, text)))
             .then_some(text)
@@ -159,13 +159,13 @@ impl<Source: Read> Records<Source> {
     }
 }
 
-struct Line {
+struct JournalLine {
     text: String,
     /// Whether it met the end of the file before a newline, whatever a running count has added since.
     is_cut: bool,
 }
 
-struct Lines<Source> {
+struct JournalLines<Source> {
     source: BufReader<Source>,
     path: PathBuf,
     number: usize,
@@ -174,24 +174,24 @@ struct Lines<Source> {
     bytes: Vec<u8>,
 }
 
-impl<Source: Read> Lines<Source> {
+impl<Source: Read> JournalLines<Source> {
     /// White space at the end, which a journey through Windows or a mail adds, is dropped.
-    fn next(&mut self) -> Result<Option<Line>> {
+    fn next(&mut self) -> Result<Option<JournalLine>> {
         self.bytes.clear();
         let read = (&mut self.source).take(LONGEST_LINE).read_until(b'\n', &mut self.bytes);
         self.length += read.map_err(|error| unreadable(&self.path, &error))? as u64;
         self.number += usize::from(!self.bytes.is_empty());
         let text = String::from_utf8_lossy(&self.bytes).trim_end_matches([' ', '\t', '\r', '\n']).to_owned();
         let is_cut = !self.bytes.ends_with(b"\n") && (self.bytes.len() as u64) < LONGEST_LINE;
-        Ok((!self.bytes.is_empty()).then_some(Line { text, is_cut }))
+        Ok((!self.bytes.is_empty()).then_some(JournalLine { text, is_cut }))
     }
 
-    fn end(&self) -> End {
-        End { length: self.length, lacks_newline: !self.bytes.ends_with(b"\n") }
+    fn end(&self) -> ValidEnd {
+        ValidEnd { length: self.length, lacks_newline: !self.bytes.ends_with(b"\n") }
     }
 
     /// Whether nothing follows this line but the zeros that a power cut can leave.
-    fn is_torn_end(&mut self, line: &Line) -> Result<bool> {
+    fn is_torn_end(&mut self, line: &JournalLine) -> Result<bool> {
         if line.is_cut {
             return Ok(true);
         }

@@ -14,7 +14,7 @@ use crate::run::devices::LazyEngine;
 use crate::run::dispatch::{self, lock};
 use crate::run::journal::{Header, Journal, Purpose};
 use crate::run::ledger::{Ledger, Record};
-use crate::run::tally::{Stage, Tally};
+use crate::run::recorder::{Recorder, Stage};
 use crate::run::tests::{BACKTRACK, in_context, plan};
 use crate::run::{Counter, Options, Shard};
 use crate::stop::Stop;
@@ -158,11 +158,11 @@ fn after_a_mismatch_neither_the_run_nor_its_journal_gives_a_total() {
     journal.begin(&Header::new(&board, &plan, Shard::WHOLE, Purpose::Count)).unwrap();
     for journal in [Some(journal), None] {
         let card = Mock { bad_from: Duration::ZERO, ..Mock::card(2.0, None) };
-        let mut tally = Tally { plan: &plan, ledger: Ledger::new(UNITS), journal };
+        let mut recorder = Recorder { plan: &plan, ledger: Ledger::new(UNITS), journal };
         let stage = Stage { name: "counting", units: (0..UNITS).collect(), done_before: 0 };
         let assignments = [card.assignment(&plan, 1.0, true)];
         let (outcome, _) =
-            in_context(Options::default(), |context| tally.count(context, &assignments, stage));
+            in_context(Options::default(), |context| recorder.count(context, &assignments, stage));
         assert!(outcome.is_err_and(|error| error.to_string().contains("the counts of unit")));
     }
     let error = Counter::default().merge(&[path], &Stop::new(), drop).unwrap_err();

@@ -12,7 +12,7 @@ use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, RwLock};
 
-use fearless_simd::{dispatch, prelude::*, u64x8};
+use fearless_simd::{prelude::*, u64x8};
 use foldhash::fast::FixedState;
 
 use super::segments::Standard;
@@ -21,6 +21,7 @@ use super::{Allowance, patterns, too_many_ways};
 use crate::bits;
 use crate::board::MAX_SIZE;
 use crate::error::Work;
+use crate::vectors::dispatch;
 
 const LANES: usize = 8;
 /// So many tables, each with its own lock, that threads seldom wait.

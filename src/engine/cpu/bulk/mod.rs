@@ -17,13 +17,14 @@ mod pairs;
 
 use std::ops::RangeInclusive;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 use crate::bits;
 use crate::engine::{Effort, Feed, add_weighted};
 use crate::error::{Error, Result, Work};
 use crate::plan::Plan;
 use crate::plan::row_sets::{End, Fan, Halves, Row, RowSets, Tile, Weights};
+use crate::vectors::dispatch;
 use buckets::{Buckets, Node};
 use pairs::Pairs;
 

@@ -29,7 +29,7 @@ struct Counts([u32; COLUMNS]);
 /// The open cells of one row in one group, in the forms that the first and the second row of a pair need.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
-struct Cells {
+struct OpenCells {
     /// For each free column, the offset of its byte's table in `SharedBits`.
     tables: [u16; COLUMNS],
     /// For each column the low half of its byte, and then for each the high half.
@@ -41,10 +41,10 @@ struct LastRow {
     shifts: [usize; 2],
     /// All ones for each open column.
     open: [u8; COLUMNS],
-    groups: [Cells; MOST_GROUPS],
+    groups: [OpenCells; MOST_GROUPS],
 }
 
-struct Pair {
+struct RowPair {
     /// Indices into the last rows.
     rows: [usize; 2],
     /// All ones at 16 + y − x, unless the first row's column x and the second's y share a diagonal.
@@ -55,7 +55,7 @@ pub struct Pairs<'a> {
     halves: &'a Halves,
     shared_bits: Box<SharedBits>,
     rows: Vec<LastRow>,
-    pairs: Vec<Pair>,
+    pairs: Vec<RowPair>,
     /// For each pair and each rank of V. They are zeros between branches. None can wrap: a node adds at most 1 to
     /// each, and a branch has fewer than 16 nodes for each of a level's 2^23.
     counts: Vec<Counts>,
@@ -113,7 +113,7 @@ impl<'a> Pairs<'a> {
             for (one, other) in self.rows[rows[0]].shifts.into_iter().zip(self.rows[rows[1]].shifts) {
                 apart[COLUMNS + one - other] = 0;
             }
-            self.pairs.push(Pair { rows, apart });
+            self.pairs.push(RowPair { rows, apart });
         }
         self.sets_per_pair = self.halves.evens_of_size(placed + 1).len();
         let needed = self.pairs.len() * self.sets_per_pair;

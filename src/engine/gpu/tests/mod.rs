@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use super::batch::{Batch, BatchLimit};
 use super::tuning::Tuning;
-use super::{Adapter, Gpu, Wanted, adapters, worker};
+use super::{Adapter, Gpu, Sought, adapters, worker};
 use crate::engine::cpu::Cpu;
 use crate::engine::scalar::Scalar;
 use crate::engine::tests::{
@@ -26,7 +26,7 @@ use crate::{Board, Cell, Rule, Stop};
 
 fn software_adapter() -> Adapter {
     let found =
-        adapters(Wanted::Software).unwrap().into_iter().find(|it| it.device.kind == DeviceKind::Software);
+        adapters(Sought::Software).unwrap().into_iter().find(|it| it.device.kind == DeviceKind::Software);
     found.expect("the shader tests need a software adapter; tests/run installs one")
 }
 
@@ -39,7 +39,7 @@ fn test_adapter() -> Adapter {
     match wanted.as_str() {
         "" | "software" => software_adapter(),
         _ => {
-            adapters(Wanted::Any).unwrap().into_iter().find(fits).expect("QUEENS_TEST_DEVICE fits no adapter")
+            adapters(Sought::Any).unwrap().into_iter().find(fits).expect("QUEENS_TEST_DEVICE fits no adapter")
         }
     }
 }

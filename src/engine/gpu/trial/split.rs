@@ -6,11 +6,11 @@ use super::{Trial, edgy_word};
 use crate::bits;
 use crate::board::MAX_SIZE;
 use crate::engine::gpu::batch::{Batch, HeadStart};
-use crate::engine::gpu::split::{Pair, add_pair, choice_word, digits_for};
+use crate::engine::gpu::split::{SearchPair, add_pair, choice_word, digits_for};
 use crate::engine::gpu::variant::Variant;
 use crate::engine::scalar::Recursion;
 use crate::error::Work;
-use crate::plan::row_sets::{Choice, Colour, Row};
+use crate::plan::row_sets::{Choice, ColourRows, Row};
 
 const PAIRS: usize = 12;
 const CHOICES: usize = 3;
@@ -39,7 +39,7 @@ pub(super) fn trial(
         let choices = choices_near(&rows, odd_flip, random);
         let mut colour = || {
             let rows_in_odd_columns = rows.iter().filter(|row| row.in_odd_columns).count();
-            let narrow = Colour {
+            let narrow = ColourRows {
                 rows: rows.clone(),
                 rows_in_odd_columns,
                 odd_flip,
@@ -47,7 +47,7 @@ pub(super) fn trial(
             };
             widened(narrow, &choices, scalar, random)
         };
-        let pair = Pair {
+        let pair = SearchPair {
             colours: &[colour()?, colour()?],
             first_choice: lookup.len(),
             choices: CHOICES,
@@ -112,7 +112,12 @@ fn choices_near(rows: &[Row], odd_flip: u32, random: &mut Rng) -> Vec<Choice> {
 }
 
 /// Opens more and more squares, as long as the search stays small.
-fn widened(mut colour: Colour, choices: &[Choice], scalar: &mut Recursion, random: &mut Rng) -> Work<Colour> {
+fn widened(
+    mut colour: ColourRows,
+    choices: &[Choice],
+    scalar: &mut Recursion,
+    random: &mut Rng,
+) -> Work<ColourRows> {
     for _ in 0..16 {
         let mut wider = colour.clone();
         wider.rows.iter_mut().for_each(|row| row.open |= 1 << random.u32(..24) & 0xffff);
@@ -128,7 +133,7 @@ fn widened(mut colour: Colour, choices: &[Choice], scalar: &mut Recursion, rando
     Ok(colour)
 }
 
-fn dot_product(pair: &Pair, choices: &[Choice], tables: &[Vec<u32>; 2]) -> u128 {
+fn dot_product(pair: &SearchPair, choices: &[Choice], tables: &[Vec<u32>; 2]) -> u128 {
     let product = |place: usize| {
         let (choice, rank) = (place / pair.width, place % pair.width);
         let is_doubled = choice < pair.doubled_choices && rank < pair.doubled_evens;

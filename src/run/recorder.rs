@@ -13,7 +13,7 @@ use crate::engine::Effort;
 use crate::error::Result;
 use crate::plan::Plan;
 
-pub struct Tally<'a> {
+pub struct Recorder<'a> {
     pub plan: &'a Plan,
     pub ledger: Ledger,
     pub journal: Option<Journal>,
@@ -34,7 +34,7 @@ pub struct StageOutcome {
     pub is_complete: bool,
 }
 
-impl Tally<'_> {
+impl Recorder<'_> {
     pub fn count(
         &mut self,
         context: &mut Context,
