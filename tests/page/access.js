@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 
 import axe from "axe-core";
 
-import { DESKTOP, PHONE, SIDEWAYS, until } from "./harness.js";
+import { DESKTOP, PHONE, SIDEWAYS } from "./harness.js";
 import { scenario } from "./scenario.js";
 
 scenario("the keyboard alone edits and solves", "#size=4", async (user, { page }) => {
@@ -56,7 +56,7 @@ scenario(
         return Math.min(top, left) >= 0 && bottom <= innerHeight && right <= innerWidth;
       });
     const sees = (...selectors) =>
-      until(
+      user.until(
         () => Promise.all(selectors.map(isInSight)),
         selectors.map(() => true),
       );

@@ -2,7 +2,6 @@
 
 import assert from "node:assert/strict";
 
-import { until } from "./harness.js";
 import { scenario } from "./scenario.js";
 
 scenario(
@@ -12,7 +11,7 @@ scenario(
     await user.edit("Give");
     await user.cell("2,2").click();
     await user.finds("given queen", "2,2");
-    await until(() => user.cellsMatching(".attacked"), "1,1 1,2 1,3 2,1 2,3 2,4 3,1 3,2 3,3 4,2");
+    await user.until(() => user.cellsMatching(".attacked"), "1,1 1,2 1,3 2,1 2,3 2,4 3,1 3,2 3,3 4,2");
     assert.equal(await user.cell("3,3").getAttribute("title"), "Touches the queen on 2,2");
     await user.cell("2,2").click();
     await user.finds("queen", "");
@@ -26,12 +25,12 @@ scenario(
     const aimed = () => user.cellsMatching(".aimed");
     const lines = "1,2 1,3 1,4 2,1 2,2 3,1 3,3 4,1 4,4";
     await user.cell("1,1").hover();
-    await until(aimed, lines);
+    await user.until(aimed, lines);
     assert.match(await page.locator("#rays").getAttribute("d"), /L3\.5 3\.5/);
     await page.mouse.move(0, 0);
-    await until(aimed, "");
+    await user.until(aimed, "");
     await user.cell("1,1").focus();
-    await until(aimed, lines);
+    await user.until(aimed, lines);
   },
 );
 
@@ -46,7 +45,7 @@ scenario("the rule and the size can be chosen, and undone", "#size=8&given=1.19"
   const sizes = await page.locator("#size option").allTextContents();
   assert.deepEqual([sizes[0], sizes.length], ["4 × 4", 29]);
   await user.choose("Size", "32 × 32");
-  await until(() => page.locator(".cell").count(), 1024);
+  await user.until(() => page.locator(".cell").count(), 1024);
   await user.press("Undo");
   await user.finds("given king", "1,1 3,3");
   await user.pick("Edit");
@@ -111,12 +110,12 @@ scenario("the address restores the board", "#size=4&rule=classic", async (user, 
     "# a & b = ü%\nred red 10 10\nred red 10 10\nc c d d\nc c d d\n\n. Q . .\n. . . .\n. . . x\n. . . .",
   );
   await user.hears("1,2", "1,2, region red, given queen");
-  await until(() => page.url(), /given=2/);
+  await user.until(() => page.url(), /given=2/);
   await user.sees("#verdict", /none|unique/);
   const before = await page.locator(".stage [role=grid]").ariaSnapshot();
-  await page.reload();
+  await user.reload();
   await user.sees("#title", "a & b = ü%");
-  await until(() => page.locator(".stage [role=grid]").ariaSnapshot(), before);
+  await user.until(() => page.locator(".stage [role=grid]").ariaSnapshot(), before);
   assert.equal(await page.locator("#rule").inputValue(), "classic");
 });
 

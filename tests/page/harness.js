@@ -19,6 +19,9 @@ export const SIDEWAYS = { ...PHONE, viewport: { width: 740, height: 340 } };
 
 /** Only a test that fails waits this long. */
 const PATIENCE = 300_000;
+/** The page's longest timer ends within 100 looks, and a slow machine only gives it more time. */
+const IDLE_LOOKS = 500;
+const BETWEEN_LOOKS = 15;
 const BROWSERS = ["chromium", "chromium-browser", "google-chrome"];
 const OFFLINE = [
   "--disable-gpu",
@@ -28,7 +31,8 @@ const OFFLINE = [
 ];
 
 export async function serve(...options) {
-  const child = spawn(QUEENS, ["serve", "--quiet", "--port", "0", ...options], {
+  // On a slow machine, cancelled jobs could hold the few places that a server has by default.
+  const child = spawn(QUEENS, ["serve", "--quiet", "--port", "0", "--max-jobs", "64", ...options], {
     stdio: ["ignore", "pipe", "inherit"],
   });
   const ended = once(child, "exit").then(([status]) => [`the server ended with status ${status}`]);
@@ -46,21 +50,25 @@ export function launch() {
   return chromium.launch({ executablePath, args: OFFLINE, timeout: PATIENCE });
 }
 
-/** Waits until `probe` gives `expected`, or text that matches it. */
-export async function until(probe, expected) {
+/** Waits until `probe` gives `expected`, or text that matches it. It gives up early once nothing happens. */
+export async function until(probe, expected, isBusy = () => true) {
   const fits = (value) =>
     expected instanceof RegExp ? expected.test(value) : isDeepStrictEqual(value, expected);
-  for (const deadline = Date.now() + PATIENCE; ;) {
+  const deadline = Date.now() + PATIENCE;
+  for (let idle = 0, before; ;) {
     const value = await probe();
     if (fits(value)) return;
-    if (Date.now() > deadline) assert.deepEqual(value, expected);
-    await new Promise((resolve) => setTimeout(resolve, 15));
+    idle = isBusy() || !isDeepStrictEqual(value, before) ? 0 : idle + 1;
+    if (idle > IDLE_LOOKS || Date.now() > deadline) assert.deepEqual(value, expected);
+    before = value;
+    await new Promise((resolve) => setTimeout(resolve, BETWEEN_LOOKS));
   }
 }
 
 /** The page as a user meets it: by its labels and its roles. */
 export class User {
   errors = [];
+  requests = new Set();
 
   static async arrive(browser, address, options = DESKTOP) {
     const user = new User();
@@ -68,13 +76,23 @@ export class User {
     page.setDefaultTimeout(PATIENCE);
     page.on("console", (message) => message.type() === "error" && user.errors.push(message.text()));
     page.on("pageerror", (error) => user.errors.push(error.stack));
+    for (const end of ["requestfinished", "requestfailed"])
+      page.on(end, (request) => user.requests.delete(request));
     page.on("request", (request) => {
+      user.requests.add(request);
       if (new URL(request.url()).origin !== new URL(address).origin)
         user.errors.push(`fetched ${request.url()}`);
     });
     await page.goto(address);
     await page.waitForSelector(".cell");
     return user;
+  }
+
+  /** The page starts only after its load event, once the server has sent the settings. */
+  async reload() {
+    this.requests.clear();
+    await this.page.reload();
+    await this.page.waitForSelector(".cell");
   }
 
   async leave(excused) {
@@ -85,6 +103,7 @@ export class User {
     );
   }
 
+  until = (probe, expected) => until(probe, expected, () => this.requests.size > 0);
   cell = (name) => this.page.locator(`[role=gridcell]:is([aria-label="${name}"], [aria-label^="${name},"])`);
   button = (name) => this.page.getByRole("button", { name, exact: true });
   press = (name) => this.button(name).click();
@@ -98,9 +117,9 @@ export class User {
       .then(() => this.sees("#title", name));
   choose = (name, label) => this.page.getByRole("combobox", { name, exact: true }).selectOption({ label });
   text = (selector) => this.page.locator(selector).textContent();
-  sees = (selector, expected) => until(() => this.text(selector), expected);
-  isAt = (hash) => until(() => this.page.evaluate(() => location.hash), hash);
-  hears = (name, expected) => until(() => this.cell(name).getAttribute("aria-label"), expected);
+  sees = (selector, expected) => this.until(() => this.text(selector), expected);
+  isAt = (hash) => this.until(() => this.page.evaluate(() => location.hash), hash);
+  hears = (name, expected) => this.until(() => this.cell(name).getAttribute("aria-label"), expected);
 
   /** The cells whose label holds `words`, as `1,2 2,4`. */
   cellsWith = (words) => this.cellsMatching(`[aria-label*="${words}"]`);
@@ -108,7 +127,7 @@ export class User {
     this.page.$$eval(`.cell${selector}`, (cells) =>
       cells.map((cell) => cell.ariaLabel.split(", ")[0]).join(" "),
     );
-  finds = (words, expected) => until(() => this.cellsWith(words), expected);
+  finds = (words, expected) => this.until(() => this.cellsWith(words), expected);
 
   async centre(name) {
     const { x, y, width, height } = await this.cell(name).boundingBox();

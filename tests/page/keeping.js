@@ -2,7 +2,6 @@
 
 import assert from "node:assert/strict";
 
-import { until } from "./harness.js";
 import { scenario } from "./scenario.js";
 
 const QUARTERS = "AABB\nAABB\nCCDD\nCCDD\n";
@@ -57,15 +56,25 @@ scenario(
     await user.sees("#title", "one");
     assert.equal(await listed(), "one");
     await user.press("Redo");
-    await page.reload();
+    await user.reload();
     await user.sees("#title", "two");
     await user.choose("Board in the file", "one");
     await user.finds("blocked", "4,4");
-    await user.finds("your queen", "1,2");
+    await user.isAt(/pieces=2$/);
     await user.choose("Board in the file", "two");
     await user.cell("3,3").click();
     await page.goBack();
-    await until(listed, "one");
+    await user.until(listed, "one");
+    await page.goForward();
+    await user.finds("blocked", "3,3");
+    await user.choose("Board in the file", "one");
+    await user.cell("2,2").click();
+    await page.goBack();
+    await user.finds("blocked", "3,3");
+    await page.goBack();
+    await user.finds("blocked", "2,2 4,4");
+    await user.pick("Play");
+    await user.finds("your queen", "1,2");
     await user.choose("Board in the file", "two");
     await user.finds("blocked", "3,3");
   },
@@ -80,7 +89,7 @@ scenario("Back, or Undo after a reload, returns to a design", "#size=4", async (
   await user.finds("region A", "1,1 1,2 1,3");
   await user.hand("paste", QUARTERS);
   await user.finds("region D", "3,3 3,4 4,3 4,4");
-  await page.reload();
+  await user.reload();
   await user.press("Undo");
   await user.finds("region A", "1,1 1,2 1,3");
 
@@ -92,6 +101,19 @@ scenario("Back, or Undo after a reload, returns to a design", "#size=4", async (
   await page.mouse.move(end.x, end.y);
   await page.mouse.up();
   await user.finds("region B", "2,1 4,4");
+});
+
+scenario("the address has an edit at once, and the last of a flood", "#size=4", async (user, { page }) => {
+  const hashAfterClicks = (count) =>
+    page.$$eval(
+      ".cell",
+      (cells, count) => (cells.slice(0, count).forEach((cell) => cell.click()), location.hash),
+      count,
+    );
+  assert.match(await hashAfterClicks(1), /&pieces=1$/);
+  await user.choose("Size", "6 × 6");
+  await hashAfterClicks(36);
+  await user.isAt(/\.35\.36$/);
 });
 
 scenario(
@@ -110,6 +132,6 @@ scenario(
     await user.press("Previous solution");
     await user.sees("#solve-status", "Solution 1");
     await user.press("Hide the solution");
-    await until(() => user.cellsWith("found"), "");
+    await user.until(() => user.cellsWith("found"), "");
   },
 );

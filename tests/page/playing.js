@@ -2,7 +2,6 @@
 
 import assert from "node:assert/strict";
 
-import { until } from "./harness.js";
 import { scenario } from "./scenario.js";
 
 /** Its one solution is 1,2 2,4 3,1 4,3. */
@@ -100,7 +99,7 @@ scenario("stars and every rule work in each tab", "#size=8&stars=2&pieces=1.3", 
     await user.sees("#score", `0 of ${pieces} ${piece}s`);
     await user.tab("Solve");
     await user.press("Solve");
-    await until(async () => (await user.cellsWith(`found ${piece}`)).split(" ").length, pieces);
+    await user.until(async () => (await user.cellsWith(`found ${piece}`)).split(" ").length, pieces);
     assert.equal(await page.locator(`#solve-legend use:not([href="#${piece}"])`).count(), 0);
     await user.tab("Count");
     await user.press("Count");

@@ -91,7 +91,7 @@ scenario(
     assert.match(request.postDataJSON().device, /^\d+$/);
     await user.sees("#count-result", "724");
     assert.ok((await user.text("#count-facts")).includes(`Device${processor}`));
-    await user.sees("#count-facts", /Time[\d.]+ m?s$/);
+    await user.sees("#count-facts", /Time[\d.,]+ m?s$/);
     await user.choose("Rule", "LinkedIn");
     await user.choose("Size", "24 × 24");
     await user.sees("#title", "24 × 24");

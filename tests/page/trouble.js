@@ -3,7 +3,6 @@
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
 
-import { until } from "./harness.js";
 import { scenario } from "./scenario.js";
 
 scenario(
@@ -68,5 +67,5 @@ scenario("a folder and a board that cannot be saved say why", "#size=4&given=1.2
     await input.send("Input.dispatchDragEvent", { type, x, y, data });
   await user.sees("#notice-text", /^boards cannot be read\. If it is a folder/);
   await user.tab("Count");
-  await until(() => page.locator("#notice").isHidden(), true);
+  await user.until(() => page.locator("#notice").isHidden(), true);
 });

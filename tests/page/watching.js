@@ -2,7 +2,6 @@
 
 import assert from "node:assert/strict";
 
-import { until } from "./harness.js";
 import { scenario } from "./scenario.js";
 
 async function watch(user) {
@@ -100,7 +99,7 @@ scenario(
     await user.tab("Watch");
     await user.pick("Breadth first");
     const alive = () => page.locator("#levels small:first-of-type").allTextContents();
-    await until(
+    await user.until(
       alive,
       [8, 42, 140, 344, 568, 550, 312, 92].map((count) => `${count} alive`),
     );
@@ -113,7 +112,7 @@ scenario(
     await user.sees("#levels li:last-child span", `${shown + 1}–${2 * shown}`);
     assert.equal(await last.getByRole("radio", { checked: true }).count(), 0);
     await user.press("Previous boards of row 8");
-    await until(() => last.getByRole("radio").first().isChecked(), true);
+    await user.until(() => last.getByRole("radio").first().isChecked(), true);
     await user.example("A puzzle");
     await user.sees("#levels li:last-child h3", "Region H1 alive");
     await user.choose("Time limit", "1 s");

@@ -47,13 +47,15 @@ function turned(file, index) {
 }
 
 /**
- * Going back to one board of the open file must not take back the edits to its others.
+ * Going back to another board of the open file must take back no edit, of that board or of the rest.
  * @param {Work} work
  * @returns {Work}
  */
 export function withLatestFile(work) {
-  const { file } = state;
-  return file && file.opened === work.file?.opened ? { ...work, file: turned(file, work.file.index) } : work;
+  if (!state.file || state.file.opened !== work.file?.opened) return work;
+  const file = turned(state.file, work.file.index);
+  const { board = work.board, marks } = file.index === state.file.index ? work : file.entries[file.index];
+  return { board, marks, file };
 }
 
 function show() {

@@ -2,6 +2,7 @@
 
 import { ask, count } from "./api.js";
 import { enable, find, html, onPress, part, write } from "./dom.js";
+import { hasMarks } from "./edits.js";
 import { hasGroups } from "./rules.js";
 import { on, state } from "./store.js";
 import { Task } from "./task.js";
@@ -51,7 +52,7 @@ function caveat() {
   if (countedBoard && countedBoard !== board)
     return "The board has changed. This count is of the one before.";
   if (problem) return `It cannot be counted yet: ${problem}.`;
-  if (marks.pieces.length + marks.crosses.length === 0) return "";
+  if (!hasMarks(marks)) return "";
   return "A count is of the whole puzzle, and leaves out your marks. To count with a piece, give it under Edit.";
 }
 

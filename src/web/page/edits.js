@@ -7,6 +7,9 @@ import { upTo } from "./cells.js";
 /** @type {Marks} */
 export const NO_MARKS = { pieces: [], crosses: [] };
 
+/** @param {Marks} marks */
+export const hasMarks = ({ pieces, crosses }) => pieces.length + crosses.length > 0;
+
 /**
  * A to Z, then AA onwards.
  * @param {number} region

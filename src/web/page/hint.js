@@ -2,7 +2,7 @@
 
 import { ask } from "./api.js";
 import { enable, onPress, part, write } from "./dom.js";
-import { withMark } from "./edits.js";
+import { hasMarks, withMark } from "./edits.js";
 import { edit } from "./history.js";
 import { hasGroups, pieceOf } from "./rules.js";
 import { on, set, state } from "./store.js";
@@ -21,8 +21,8 @@ let shown;
 
 /** @param {string} verdict Why the server has no hint. */
 function excuse(verdict) {
-  const hasMarks = state.marks.pieces.length + state.marks.crosses.length > 0;
-  if (verdict === "none") return hasMarks ? "No solution fits these marks." : "This board has no solution.";
+  if (verdict === "none")
+    return hasMarks(state.marks) ? "No solution fits these marks." : "This board has no solution.";
   if (verdict === "several") return "A hint leads to one solution, and more than one is still possible.";
   return "Time ran out before a hint was found.";
 }

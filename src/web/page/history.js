@@ -1,6 +1,6 @@
 // The one way in which the user's work changes, and the way back. No change waits for the server.
 
-import { NO_MARKS, fitted } from "./edits.js";
+import { NO_MARKS, fitted, hasMarks } from "./edits.js";
 import { NO_SURVEY, beginPlaying, set, state } from "./store.js";
 
 /** @import { Board, Work } from "./types.js" */
@@ -47,8 +47,10 @@ export function edit(changes, stroke = { isRecorded: false }) {
  * @param {Partial<Work> & { board: Board }} work
  */
 export function open({ board, marks = NO_MARKS, file = null }) {
+  const isSameFile = file !== null && file.opened === state.file?.opened;
   show({ board, marks: fitted(marks, board), file }, { ...recorded(), openings: state.openings + 1 });
-  if (marks.pieces.length + marks.crosses.length > 0) beginPlaying();
+  // A game that arrives should be seen, but whoever goes through a file keeps the tool in hand.
+  if (hasMarks(marks) && !isSameFile) beginPlaying();
 }
 
 /**

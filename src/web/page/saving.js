@@ -3,6 +3,7 @@
 import { save } from "./api.js";
 import { regionColours } from "./cells.js";
 import { enable, html, onPress, part, write } from "./dom.js";
+import { hasMarks } from "./edits.js";
 import { notify, report } from "./notice.js";
 import { on, piecesInSight, showsMarks, state } from "./store.js";
 
@@ -14,7 +15,7 @@ async function download({ format, files }) {
   const { marks, isWon, palette } = state;
   const board = { ...state.board, colours: regionColours(state.board, palette) };
   const request = { board, format, pieces: piecesInSight(), in_full: true };
-  if (format === "text" && showsMarks() && !isWon && marks.pieces.length + marks.crosses.length > 0) {
+  if (format === "text" && showsMarks() && !isWon && hasMarks(marks)) {
     notify("Text holds the puzzle, but no unfinished game. The page's address keeps your marks.");
   }
   for (const [index, name] of files.entries()) {
