@@ -47,7 +47,7 @@ scenario("a finger places queens and paints", { hash: "#size=4", screen: PHONE }
 });
 
 scenario(
-  "the board is in sight with the brushes, the search, or a phone on its side",
+  "the board is in sight with the brushes, a solution, the search, or a phone on its side",
   "#size=32",
   async (user, { page }) => {
     const isInSight = (selector) =>
@@ -66,6 +66,13 @@ scenario(
     await page.setViewportSize(SIDEWAYS.viewport);
     await sees("#board");
     await page.setViewportSize(PHONE.viewport);
+    await user.press("Solve");
+    await user.sees("#solve-status", /^Solution 1/);
+    await sees("#board", "#solve-next");
+    await user.drag("5,5", "8,8");
+    await user.finds("region A", "1,1 1,2 2,2 5,5");
+    await sees("#board", "#verdict");
+    await user.press("Undo");
     await user.tab("Watch");
     await sees("#board", "#play", "#step-text");
   },

@@ -14,6 +14,7 @@ scenario("text keeps the rule, the stars and a finished game", "#size=5", async 
     "#size=8&rule=linkedin&stars=2",
     "#size=4&rule=classic&given=2.8.9.15",
     "#size=4&rule=classic&pieces=2.8.9.15",
+    "#size=4&rule=linkedin&regions=4433443322112211",
     "#size=4&rule=linkedin&title=A+game&regions=1122112233443344&given=2&blocked=1&pieces=8.9.15",
   ]) {
     await user.hand("paste", `http://localhost:1/${hash}`);

@@ -75,7 +75,7 @@ scenario("a new board is as wished, and a loose one is repaired", "#size=4", asy
   await user.press("New board");
   await user.sees("#score", "0 of 18 stars");
   await user.sees("#verdict", "unique");
-  await user.hand("paste", "DDBB\nDDBB\nCCAA\nCCAA");
+  await user.hand("paste", "ddbb\nddbb\nccaa\nccaa");
   await user.press("Repair");
   await user.sees("#notice-text", /^Repair recoloured 1 cell/);
   await user.sees("#verdict", "unique");
@@ -112,10 +112,12 @@ scenario("stars and every rule work in each tab", "#size=8&stars=2&pieces=1.3", 
   }
 });
 
-scenario("another rule is no dead end", "", async (user) => {
+scenario("another rule is no dead end", "", async (user, { page }) => {
   await user.choose("Rule", "Classic");
   await user.sees("#verdict", "several");
-  await user.press("Undo");
+  await user.sees("#rule-text", "One queen in each row and column. No two share a diagonal.");
+  await page.goBack();
+  await user.sees("#rule-text", /^One queen in each row, column and region/);
   await user.choose("Rule", "Kings");
   await user.sees("#verdict", "several");
   await user.choose("Rule", "Classic");

@@ -34,9 +34,14 @@ scenario(
     await user.sees("#connection", /^The server does not answer/);
     await user.sees("#title", "6 × 6");
     await user.sees("#count-caveat", /^The board has changed/);
+    await user.press("Hint");
+    await user.tab("New");
+    await user.press("New board");
+    await user.sees("#make-status", "The server does not answer.");
     await page.unrouteAll();
     await user.sees("#verdict", "several");
-    await user.sees("#connection", "");
+    for (const place of ["#connection", "#hint-text", "#make-status"]) await user.sees(place, "");
+    await user.tab("Count");
     await user.press("Count");
     await user.sees("#count-result", "90");
     assert.equal(await user.text("#count-caveat"), "");

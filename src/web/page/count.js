@@ -46,11 +46,13 @@ function showFacts(more = {}) {
 /** @param {{ method: string, devices: string[] }} counters */
 const showCounters = ({ method, devices }) => showFacts({ Device: devices.join("; "), Method: method });
 
+const isStale = () =>
+  countedBoard !== undefined && JSON.stringify(countedBoard) !== JSON.stringify(state.board);
+
 /** What the count on show is not. */
 function caveat() {
-  const { board, marks, problem } = state;
-  if (countedBoard && countedBoard !== board)
-    return "The board has changed. This count is of the one before.";
+  const { marks, problem } = state;
+  if (isStale()) return "The board has changed. This count is of an earlier one.";
   if (problem) return `It cannot be counted yet: ${problem}.`;
   if (!hasMarks(marks)) return "";
   return "A count is of the whole puzzle, and leaves out your marks. To count with a piece, give it under Edit.";
@@ -60,7 +62,7 @@ function showControls() {
   device.disabled = !hasGroups(state.board.rule);
   write("device-reason", device.disabled ? "Kings are counted on the CPU." : "");
   write("count-caveat", caveat());
-  part("count-outcome").classList.toggle("stale", countedBoard !== state.board);
+  part("count-outcome").classList.toggle("stale", isStale());
   enable(part("count-start"), !counting.isRunning && state.isReady);
   enable(part("count-cancel"), counting.isRunning);
   part("count-running").hidden = !counting.isRunning;

@@ -27,6 +27,18 @@ export function emptyBoard(size, rule) {
 }
 
 /**
+ * The server numbers regions as they appear. Those with the page's own letters get their colours back.
+ * @param {Board} board
+ * @returns {Board}
+ */
+export function lettered(board) {
+  const labels = upTo(board.size).map(letters);
+  if (board.colours.length > 0 || !board.labels.every((label) => labels.includes(label))) return board;
+  const regions = board.regions.map((region) => labels.indexOf(board.labels[region - 1]) + 1);
+  return { ...board, labels, regions };
+}
+
+/**
  * @param {Board} board
  * @param {"given" | "blocked"} list
  * @param {number} cell

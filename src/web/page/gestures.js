@@ -12,11 +12,25 @@ const grid = part("board");
 let drag;
 
 /**
+ * A stroke can unpin a phone's board, which then grows and moves. The page follows it, and a drag must not.
+ * @param {string} [tool]
+ */
+function stroke(tool) {
+  const [width, touch] = [grid.clientWidth, beginStroke(tool)];
+  return (/** @type {number[]} */ ...cells) => {
+    touch(...cells);
+    if (grid.clientWidth === width) return;
+    drag = undefined;
+    grid.scrollIntoView({ block: "center" });
+  };
+}
+
+/**
  * @param {number} cell
  * @param {string} [tool]
  */
 function beginDrag(cell, tool) {
-  drag = { touch: beginStroke(tool), last: 0 };
+  drag = { touch: stroke(tool), last: 0 };
   dragTo(cell);
 }
 
@@ -41,8 +55,9 @@ function way(start, end) {
  */
 function dragTo(cell) {
   if (!drag || cell === drag.last) return;
-  if (cell) drag.touch(...(drag.last ? way(drag.last, cell) : [cell]));
+  const { last, touch } = drag;
   drag.last = cell;
+  if (cell) touch(...(last ? way(last, cell) : [cell]));
 }
 
 /** @param {PointerEvent} event */
@@ -76,11 +91,11 @@ function destination(event) {
 /** @param {KeyboardEvent} event */
 function press(event) {
   if (event.key === "x" && !event.ctrlKey && !event.metaKey && isPlaying())
-    return beginStroke("cross")(cellOf(event));
+    return stroke("cross")(cellOf(event));
   const to = destination(event);
   if (event.altKey || event.metaKey || !(to || [" ", "Enter"].includes(event.key))) return;
   event.preventDefault();
-  if (!to) return void beginStroke()(cellOf(event));
+  if (!to) return void stroke()(cellOf(event));
   if (event.shiftKey && isDragged(state.tool)) {
     if (!drag) beginDrag(cellOf(event));
     dragTo(to);
@@ -91,7 +106,7 @@ function press(event) {
 export function start() {
   grid.addEventListener("click", (event) => {
     // A screen reader clicks without a pointer, and so without a count of clicks.
-    if (cellOf(event) && (!isDragged(state.tool) || event.detail === 0)) beginStroke()(cellOf(event));
+    if (cellOf(event) && (!isDragged(state.tool) || event.detail === 0)) stroke()(cellOf(event));
   });
   grid.addEventListener("pointerdown", (event) => {
     if (event.button === 0 && isDragged(state.tool)) beginDrag(cellUnder(event));

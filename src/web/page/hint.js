@@ -91,6 +91,7 @@ function press() {
 
 export function start() {
   on(["overlay"], () => state.overlay === shown?.scene || reset());
+  on(["isServerLost"], () => shown || hinting.isRunning || reset());
   on(["isReady"], () => enable(part("hint"), state.isReady || state.problem !== ""));
   onPress(part("hint"), press);
   onPress(part("hint-apply"), apply);

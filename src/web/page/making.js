@@ -4,14 +4,14 @@ import { ask } from "./api.js";
 import { find, onPress, part, write } from "./dom.js";
 import { open } from "./history.js";
 import { offerSizes } from "./setup.js";
-import { beginPlaying, state } from "./store.js";
+import { beginPlaying, on, state } from "./store.js";
 import { Task } from "./task.js";
 import { cause, sentence } from "./words.js";
 
 const SEEDS = 1_000_000;
 const USUAL_SIZE = 8;
 const SHORTFALLS = {
-  stopped: "Time ran out. Choose a longer limit, a smaller size or an easier grade.",
+  stopped: "Time ran out. Choose a longer limit, another size or an easier grade.",
   "gave-up": "None was found: such boards are rare, or do not exist. Try again, or choose another kind.",
 };
 
@@ -40,6 +40,7 @@ async function make(signal) {
 
 export function start() {
   offerSizes("make-size", USUAL_SIZE);
+  on(["board", "isServerLost"], () => making.isRunning || write("make-status", ""));
   onPress(part("make"), () => {
     write("make-status", "");
     making.toggle(make);

@@ -3,7 +3,7 @@
 import { read } from "./api.js";
 import { openEntry } from "./collection.js";
 import { find, isTyping, onPress, part } from "./dom.js";
-import { emptyBoard } from "./edits.js";
+import { lettered } from "./edits.js";
 import { open } from "./history.js";
 import { decode, hashIn } from "./link.js";
 import { notify, report } from "./notice.js";
@@ -28,7 +28,7 @@ function entryOf({ name, board, pieces = [], crosses = [], error, notes }, sourc
   const named = (/** @type {string} */ text) => text.replace(/^file(?=[,:]|$)/, () => source);
   return {
     name: named(name),
-    board: board?.labels.length === 0 ? { ...board, labels: emptyBoard(board.size, "").labels } : board,
+    board: board && lettered(board),
     marks: { pieces, crosses },
     error: error && named(error),
     notes: notes.map(named),

@@ -2,14 +2,12 @@
 
 /** @import { Board } from "./types.js" */
 
-const ONE_EACH = "One queen in each row, column and region.";
-
-/** @type {Record<string, { name: string, text: string }>} */
+/** @type {Record<string, { name: string, text: string }>} `text` says who attacks whom. */
 export const RULES = {
-  linkedin: { name: "LinkedIn", text: `${ONE_EACH} No two touch, even at a corner.` },
-  classic: { name: "Classic", text: `${ONE_EACH} No two share a diagonal.` },
-  toroidal: { name: "Toroidal", text: `${ONE_EACH} No two share a diagonal, which wraps round the edges.` },
-  super: { name: "Super", text: `${ONE_EACH} No two share a diagonal or are a knight's move apart.` },
+  linkedin: { name: "LinkedIn", text: "No two touch, even at a corner." },
+  classic: { name: "Classic", text: "No two share a diagonal." },
+  toroidal: { name: "Toroidal", text: "No two share a diagonal, which wraps round the edges." },
+  super: { name: "Super", text: "No two share a diagonal or are a knight's move apart." },
   kings: { name: "Kings", text: "As many kings as rows, anywhere. No two touch." },
 };
 
@@ -27,9 +25,10 @@ export const hasGroups = (rule) => rule !== "kings";
 export const pieceOf = ({ rule, stars }) => (stars > 1 ? "star" : hasGroups(rule) ? "queen" : "king");
 
 /** @param {Board} board */
-export function ruleText({ rule, stars }) {
-  if (stars === 1) return RULES[rule].text;
-  return `${stars} stars in each row, column and region. No two touch, even at a corner.`;
+export function ruleText({ rule, stars, regions }) {
+  if (!hasGroups(rule)) return RULES[rule].text;
+  const groups = regions.length > 0 ? "row, column and region" : "row and column";
+  return `${stars > 1 ? `${stars} stars` : "One queen"} in each ${groups}. ${RULES[rule].text}`;
 }
 
 /**

@@ -4,7 +4,7 @@ import { isExample } from "./address.js";
 import { upTo } from "./cells.js";
 import { underRule } from "./collection.js";
 import { find, onChoice, onPress, part, write } from "./dom.js";
-import { NO_MARKS, emptyBoard } from "./edits.js";
+import { emptyBoard } from "./edits.js";
 import { edit, open } from "./history.js";
 import { notify } from "./notice.js";
 import { PUZZLE_RULE, RULES, ruleText, withRule } from "./rules.js";
@@ -52,8 +52,10 @@ function show() {
 /** @param {string} rule */
 function chooseRule(rule) {
   const { board, file } = state;
-  // An example is made for its own rule, and nobody's work is lost with it.
-  if (isExample()) return edit({ board: emptyBoard(board.size, rule), marks: NO_MARKS });
+  if (isExample()) {
+    open({ board: emptyBoard(board.size, rule) });
+    return notify("The example was made for its own rule. Undo brings it back.");
+  }
   edit({ board: withRule(board, rule), file: file && underRule(file, board.rule, rule) });
   const lostPart = state.board.regions.length < board.regions.length ? "regions" : "stars";
   if (lostPart === "regions" || state.board.stars < board.stars) {

@@ -5,7 +5,17 @@ import { on, set, state } from "./store.js";
 
 const NAMES = ["solve", "count", "watch", "new", "files"];
 
+/** Whether the board stays at the top of the screen, as it can on an upright phone only. */
 const isPinned = () => getComputedStyle(part("tabs")).scrollMarginTop !== "0px";
+
+/** A search or a solution is of no use with the board out of sight. Their controls come just below it. */
+function pin() {
+  const isWanted = state.tab === "watch" || (state.tab === "solve" && state.overlay.pieces !== undefined);
+  if (isWanted === document.body.classList.contains("pinned")) return;
+  document.body.classList.toggle("pinned", isWanted);
+  // The other parts have yet to hear of the change, and may move the tabs.
+  if (isPinned()) queueMicrotask(() => part("tabs").scrollIntoView());
+}
 
 function show() {
   for (const name of NAMES) {
@@ -14,7 +24,6 @@ function show() {
     part(`tab-${name}`).ariaSelected = String(isChosen);
     part(`tab-${name}`).tabIndex = isChosen ? 0 : -1;
   }
-  document.body.dataset.tab = state.tab;
   for (const view of ["depth", "breadth"]) part(view).hidden = view !== state.view;
 }
 
@@ -30,9 +39,8 @@ function press(event) {
 
 export function start() {
   on(["tab", "view"], show);
+  on(["tab", "overlay"], pin);
   for (const tab of NAMES) onPress(part(`tab-${tab}`), () => tab === state.tab || set({ tab }));
-  // On a phone the board stays at the top while the search is watched, with its controls just below.
-  onPress(part("tab-watch"), () => isPinned() && part("tabs").scrollIntoView());
   part("tabs").addEventListener("keydown", press);
   onChoice("view", (view) => set({ view, watchScene: {} }));
   show();
