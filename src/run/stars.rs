@@ -14,8 +14,10 @@ use crate::number::Count;
 use crate::solve::{self, Order};
 use crate::sweep::stars::{self, Allowance};
 
-/// A sweep within this memory takes a second or so.
+/// A sweep within this memory takes a second or so, with up to `FEW_STARS`. With more, it tries so many rows in
+/// vain that it can take days to fill that memory.
 const SMALL_SWEEP: u64 = 128 << 20;
+const FEW_STARS: usize = 3;
 const SHORT_LIST: u64 = 20_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,8 +50,8 @@ pub fn count(context: &mut Context, board: &Board, wanted: Wanted, only_lists: b
 
 impl StarCount {
     fn sweep_or_list(&mut self, context: &mut Context, board: &Board, wanted: Wanted) -> Work<()> {
-        let memory = context.memory_cap();
-        if !board.is_empty() {
+        let (memory, has_few_stars) = (context.memory_cap(), board.stars() <= FEW_STARS);
+        if !board.is_empty() && has_few_stars {
             match self.sweep(context, board, wanted, memory.min(SMALL_SWEEP)) {
                 Err(Halt::Failed(error)) if error.remedy() == Some(Remedy::MoreMemory) => {}
                 outcome => {
@@ -57,6 +59,9 @@ impl StarCount {
                     return outcome;
                 }
             }
+        }
+        // The smallest board that takes its stars is tight even when it is empty.
+        if !board.is_empty() || !has_few_stars && board.size() == 4 * board.stars() {
             if self.list(context, board, SHORT_LIST)? {
                 return Ok(());
             }

@@ -70,6 +70,15 @@ fn a_loose_board_is_swept_and_its_stars_are_named() {
     assert!(done.err.contains("rule linkedin with 2 stars, method sweep"), "{}", done.err);
 }
 
+/// A sweep of these takes minutes or days, in little memory.
+#[test]
+fn a_tight_board_with_many_stars_is_listed() {
+    for board in ["32 --stars 8", "28 --stars 7 --block 1,1"] {
+        let object: Value = queens(&format!("count {board} --json")).out.parse().unwrap();
+        assert_eq!([&object["count"], &object["method"]], [&json!("2"), &json!("backtrack")]);
+    }
+}
+
 #[test]
 fn a_sweep_that_does_not_fit_is_refused_with_its_size() {
     queens("count 30 --stars 2 --max-memory 64MiB").refuses(5, "GiB of memory, and the cap is 64.0 MiB");

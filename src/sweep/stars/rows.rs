@@ -9,7 +9,7 @@ use crate::bits;
 use crate::board::{Board, MAX_SIZE};
 use crate::error::{Error, Result, Work};
 
-/// The tallies between two looks at the clock and the memory.
+/// The endings between two looks at the memory.
 const STRIDE: usize = 1 << 10;
 /// A sweep whose forecast is this many times the cap is refused before it gets there. Small ones say too little.
 const SURE_EXCESS: f64 = 16.0;
@@ -200,8 +200,10 @@ impl<'a> Sweeper<'a> {
     ) -> Work<()> {
         let strip: &Strip = &self.course.strips[side as usize][front.rows];
         let (bound, forecast) = self.forecast(front, side);
+        // The more stars a row takes, the more patterns each tally has to try before the next look at the clock.
+        let stride = ((4 * STRIDE) >> (2 * strip.stars())).max(1);
         for (tally, &needs) in front.tallies.iter().enumerate() {
-            if tally % STRIDE == 0 {
+            if tally % stride == 0 {
                 self.allowance.stop.check()?;
                 let done = self.done + bound * tally as f64 / front.tallies.len() as f64;
                 (self.allowance.progress)(done / self.work, forecast);

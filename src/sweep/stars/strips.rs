@@ -70,6 +70,10 @@ pub struct Strip {
 }
 
 impl Strip {
+    pub fn stars(&self) -> usize {
+        self.line.stars
+    }
+
     /// Visits each pattern after which the later rows still have room for what is needed, with what that is.
     #[inline]
     pub fn each_pattern(&self, needs: Needs, visit: &mut impl FnMut(u32, Needs)) {
