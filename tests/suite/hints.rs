@@ -168,6 +168,34 @@ fn wrong_marks_are_named_first_even_where_they_clash() {
 }
 
 #[test]
+fn on_a_loose_board_only_the_marks_that_leave_no_solution_are_named() {
+    for (marks, text) in [
+        ("4 --queen 1,1 --queen 2,4 --block 3,3", "The queen on (1,1) is wrong."),
+        (
+            "4 --queen 1,2 --block 1,1 --block 4,3",
+            "The queen on (1,2) and the cross on (4,3) cannot all be right, since together they leave no solution.",
+        ),
+        (
+            "10 --stars 2 --queen 1,1 --queen 1,3 --queen 1,5 --queen 1,1",
+            "The stars on (1,1), (1,3) and (1,5) break a rule. Row 1 has 3 stars, and takes only 2.",
+        ),
+    ] {
+        let run = queens(&format!("hint {marks}"));
+        assert_eq!((run.status, run.out.lines().next()), (1, Some(text)));
+    }
+}
+
+#[test]
+fn a_guess_names_the_group_that_it_overfills() {
+    let board = "AAAAAAAAA/AABBBCCCC/AABBBDDCC/EFFFFDDDD/EFFFFGGDD/EFFFFGGGG/EEHHGGGGG/EEHIIIIII/HHHIIIIII";
+    let said = queens(&format!("hint {board} --stars 2 --all")).out;
+    assert!(
+        said.contains("region F must take (5,3) and (5,5): too many for row 5, so rule out (5,1)."),
+        "{said}"
+    );
+}
+
+#[test]
 fn a_hint_needs_one_solution_to_be_meant() {
     queens("hint tests/boards/draft-12.txt").refuses(3, "one solution");
     queens("hint tests/boards/cramped-23.txt").refuses(1, "lie within");

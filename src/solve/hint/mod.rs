@@ -2,6 +2,7 @@
 
 mod telling;
 
+use self::telling::Blame;
 use super::{Stopped, Technique, Verdict, verdict};
 use crate::board::{Board, Cell, Family, Group};
 use crate::error::Error;
@@ -59,7 +60,7 @@ pub struct Hints {
 
 /// Help for a player who has put `pieces` and `crosses` on `board`, rightly or not. Its own given pieces and
 /// blocked cells are part of the puzzle. Where the puzzle has several solutions and the marks leave just one,
-/// that one is meant.
+/// that one is meant. Where they leave none, the mistake is some marks that no solution has together.
 ///
 /// It fails for kings, and for a mark that is off the board.
 ///
@@ -80,46 +81,61 @@ pub fn hints(board: &Board, pieces: &[Cell], crosses: &[Cell], stop: &Stop) -> R
         )));
     }
     pieces.iter().chain(crosses).try_for_each(|&cell| board.require_on_board(cell))?;
-    let mut marked = board.clone();
-    let marking = crosses.iter().try_for_each(|&cell| marked.block(cell));
-    let marking = marking.and_then(|()| pieces.iter().try_for_each(|&cell| marked.give(cell)));
-    let solution = match verdict(board, stop) {
-        Verdict::Unique(solution) => solution,
-        Verdict::Several(_) if marking.is_err() => {
-            let all = [pieces, board.given()].concat();
+    let (marked, all) = (with_marks(board, pieces, crosses), [pieces, board.given()].concat());
+    let solution = match (verdict(board, stop), &marked) {
+        (Verdict::Unique(solution), _) => solution,
+        (Verdict::Several(_), Err(_)) => {
             let at_fault = board.flaw(&all).map(|flaw| flaw.cells().to_vec()).unwrap_or_default();
             let crossed = crosses.iter().copied().filter(|cell| all.contains(cell));
             let wrong = pieces.iter().copied().filter(|cell| at_fault.contains(cell));
-            return Ok(mistake(board, &all, wrong.collect(), crossed.collect(), false));
+            return Ok(mistake(board, &all, wrong.collect(), crossed.collect(), Blame::BreakRule));
         }
-        Verdict::Several(_) => match verdict(&marked, stop) {
+        (Verdict::Several(_), Ok(marked)) => match verdict(marked, stop) {
             Verdict::Unique(solution) => solution,
+            Verdict::None(_) => return Ok(dead_end(board, pieces, crosses, stop)),
             other => return Ok(Help::NotUnique(other)),
         },
-        other => return Ok(Help::NotUnique(other)),
+        (other, _) => return Ok(Help::NotUnique(other)),
     };
     let wrong_pieces: Vec<Cell> = pieces.iter().copied().filter(|cell| !solution.contains(cell)).collect();
     let wrong_crosses: Vec<Cell> = crosses.iter().copied().filter(|cell| solution.contains(cell)).collect();
     if !wrong_pieces.is_empty() || !wrong_crosses.is_empty() {
-        return Ok(mistake(board, &[pieces, board.given()].concat(), wrong_pieces, wrong_crosses, true));
+        return Ok(mistake(board, &all, wrong_pieces, wrong_crosses, Blame::Wrong));
     }
-    Ok(Help::Steps(Box::new(Hints::new(marked, solution, stop))))
+    Ok(Help::Steps(Box::new(Hints::new(marked?, solution, stop))))
 }
 
-fn mistake(
-    board: &Board,
-    all: &[Cell],
-    mut pieces: Vec<Cell>,
-    mut crosses: Vec<Cell>,
-    is_sure: bool,
-) -> Help {
+fn with_marks(board: &Board, pieces: &[Cell], crosses: &[Cell]) -> Result<Board, Error> {
+    let mut marked = board.clone();
+    crosses.iter().try_for_each(|&cell| marked.block(cell))?;
+    pieces.iter().try_for_each(|&cell| marked.give(cell))?;
+    Ok(marked)
+}
+
+/// The marks leave none of the board's several solutions. Those without which that is still so are not to blame.
+fn dead_end(board: &Board, pieces: &[Cell], crosses: &[Cell], stop: &Stop) -> Help {
+    let mut marks = [crosses.to_vec(), pieces.to_vec()];
+    for kind in 0..marks.len() {
+        for index in (0..marks[kind].len()).rev().take_while(|_| !stop.is_requested()) {
+            let mark = marks[kind].remove(index);
+            let rest = with_marks(board, &marks[1], &marks[0]);
+            if !rest.is_ok_and(|rest| matches!(verdict(&rest, stop), Verdict::None(_))) {
+                marks[kind].insert(index, mark);
+            }
+        }
+    }
+    let [crosses, pieces] = marks;
+    mistake(board, &[], pieces, crosses, Blame::Together)
+}
+
+fn mistake(board: &Board, all: &[Cell], mut pieces: Vec<Cell>, mut crosses: Vec<Cell>, blame: Blame) -> Help {
     let tidy = |cells: &mut Vec<Cell>| {
         cells.sort_unstable();
         cells.dedup();
     };
     tidy(&mut pieces);
     tidy(&mut crosses);
-    let text = telling::mistake(board, all, &pieces, &crosses, is_sure);
+    let text = telling::mistake(board, all, &pieces, &crosses, blame);
     let mut cells = [pieces, crosses].concat();
     tidy(&mut cells);
     Help::Mistake { text, cells }

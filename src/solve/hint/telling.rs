@@ -1,8 +1,8 @@
 //! Steps in the words of a player.
 
-use crate::board::{Board, Cell};
+use crate::board::{Board, Cell, Conflict, Group};
 use crate::logic::{
-    Argument, CellSet, Deduction, Groups, Partial, Phrases, Refutation, cell_count, cells_of, is_empty,
+    Argument, BoardMasks, CellSet, Deduction, Groups, Partial, Phrases, Refutation, cell_count, cells_of,
     listed, without,
 };
 
@@ -48,6 +48,7 @@ pub fn deduced(phrases: &Phrases, partial: &Partial, deduction: &Deduction) -> S
             let (lying, names) = (phrases.lying_within(partial, crowd, room), phrases.groups(room));
             let its = if crowd.count() == 1 { "Its" } else { "Their" };
             let pieces = match partial.missing(crowd) {
+                1 if phrases.masks.per_group > 1 => format!("last {piece}"),
                 1 => piece.to_owned(),
                 count => format!("{count} {piece}s"),
             };
@@ -65,9 +66,18 @@ pub fn revealed(board: &Board, cell: Cell) -> String {
     format!("No technique helps here. The solution has a {} on ({cell}).", board.piece())
 }
 
-/// `all` are the pieces on the board, and `pieces` and `crosses` the marks at fault. Unless `is_sure`, there
-/// is no one solution to compare them with, and they only break a rule.
-pub fn mistake(board: &Board, all: &[Cell], pieces: &[Cell], crosses: &[Cell], is_sure: bool) -> String {
+/// What can be said of the marks at fault.
+#[derive(Clone, Copy)]
+pub enum Blame {
+    /// Each differs from the one solution.
+    Wrong,
+    BreakRule,
+    /// They break no rule, but no solution has them all.
+    Together,
+}
+
+/// `all` are the pieces on the board, and `pieces` and `crosses` the marks at fault.
+pub fn mistake(board: &Board, all: &[Cell], pieces: &[Cell], crosses: &[Cell], blame: Blame) -> String {
     let piece = board.piece();
     let marks = |cells: &[Cell], one: &str, many: &str| {
         let names = listed(cells.iter().map(|cell| format!("({cell})")));
@@ -75,16 +85,27 @@ pub fn mistake(board: &Board, all: &[Cell], pieces: &[Cell], crosses: &[Cell], i
     };
     let named = [marks(pieces, piece, &format!("{piece}s")), marks(crosses, "cross", "crosses")];
     let named = named.into_iter().flatten().collect::<Vec<_>>().join(" and ");
-    let verdict = match (is_sure, pieces.len() + crosses.len()) {
-        (true, 1) => "is wrong",
-        (true, _) => "are wrong",
-        (false, 1) => "breaks a rule",
-        (false, _) => "break a rule",
+    let verdict = match (blame, pieces.len() + crosses.len()) {
+        (Blame::Wrong | Blame::Together, 1) => "is wrong",
+        (Blame::Wrong, _) => "are wrong",
+        (Blame::Together, _) => "cannot all be right, since together they leave no solution",
+        (Blame::BreakRule, 1) => "breaks a rule",
+        (Blame::BreakRule, _) => "break a rule",
     };
-    let why = board.conflicts(all).first().map(|conflict| {
-        format!(" The {piece}s on ({}) and ({}) {}.", conflict.cells[0], conflict.cells[1], conflict.attack)
-    });
-    capitalised(format!("{named} {verdict}.{}", why.unwrap_or_default()))
+    let sentences = [Some(format!("{named} {verdict}.")), broken_rule(board, all)];
+    sentences.into_iter().flatten().map(capitalised).collect::<Vec<_>>().join(" ")
+}
+
+fn broken_rule(board: &Board, pieces: &[Cell]) -> Option<String> {
+    let held = |group: Group| group.cells(board).filter(|cell| pieces.contains(cell)).count();
+    // Two stars may share a group, so it is their number that is wrong.
+    if let Some(group) = board.groups().find(|&group| board.stars() > 1 && held(group) > board.stars()) {
+        let phrases = Phrases { board, masks: &BoardMasks::new(board), by_colour: true };
+        let name = phrases.groups(group.into());
+        return Some(format!("{name} has {} stars, and takes only {}.", held(group), board.stars()));
+    }
+    let Conflict { cells: [one, other], attack, .. } = *board.conflicts(pieces).first()?;
+    Some(format!("the {}s on ({one}) and ({other}) {attack}.", board.piece()))
 }
 
 /// `Try a queen on (3,4). Then region B must take (5,6). Now row 7 has no open cell, so rule out (3,4).`
@@ -103,23 +124,23 @@ pub fn refuted(phrases: &Phrases, cell: Cell, refutation: &Refutation) -> String
         }
     };
     // Stars that are forced together may not all fit, and then that step is itself the contradiction.
-    let overfills = |(_, step): &(Partial, Deduction)| {
-        matches!(step.argument, Argument::Forced(_))
-            && !is_empty(&without(step.cells, &refutation.end.pieces))
+    let overfilled = |(_, step): &(Partial, Deduction)| {
+        let Argument::Forced(_) = step.argument else { return None };
+        let left_over = cells_of(&without(step.cells, &refutation.end.pieces)).next()?;
+        phrases.board.groups_at(left_over).find(|&group| refutation.end.missing(group) == 0)
     };
     let too_few = refutation.shortage.room.is_some() && phrases.masks.per_group == 1;
-    let (steps, shortage, remark) = match &refutation.chain[..] {
-        [steps @ .., last] if overfills(last) => {
-            (steps, link(last), ": too many for a row, column or region")
-        }
-        steps => {
-            let remark = if too_few { ": too little room" } else { "" };
-            (steps, phrases.shortage(&refutation.end, refutation.shortage), remark)
-        }
+    let (steps, shortage) = if let [steps @ .., last] = &refutation.chain[..]
+        && let Some(group) = overfilled(last)
+    {
+        (steps, format!("{}: too many for {}", link(last), phrases.groups(group.into())))
+    } else {
+        let remark = if too_few { ": too little room" } else { "" };
+        (&refutation.chain[..], phrases.shortage(&refutation.end, refutation.shortage) + remark)
     };
     let chain: String = steps.iter().map(|step| format!("Then {}. ", link(step))).collect();
     let (piece, now) = (phrases.board.piece(), if chain.is_empty() { "Then" } else { "Now" });
-    format!("Try a {piece} on ({cell}). {chain}{now} {shortage}{remark}, so rule out ({cell}).")
+    format!("Try a {piece} on ({cell}). {chain}{now} {shortage}, so rule out ({cell}).")
 }
 
 fn unfilled(partial: &Partial, groups: Groups) -> Groups {
