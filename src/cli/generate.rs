@@ -52,7 +52,7 @@ impl GenerateArgs {
         self.writing.check_number(wish.number)?;
         let stop = signals::stop_on_signal().or_after(self.time_limit.unwrap_or(Duration::MAX));
         let found = generate::boards(&wish, &stop)?;
-        let stars = if wish.stars > 1 { format!(", {} stars", wish.stars) } else { String::new() };
+        let stars = if wish.stars > 1 { format!(" with {} stars", wish.stars) } else { String::new() };
         console.note(format_args!("rule linkedin{stars}, method deduction, device cpu, seed {}", wish.seed));
         let (mut boards, mut status) = (Vec::new(), Status::Done);
         for board in found {
@@ -69,10 +69,11 @@ impl GenerateArgs {
     }
 }
 
-/// `hard-9x9-seed7-2`: all that is needed to make it again.
-fn titled(mut board: Board, Wish { size, grade, seed, .. }: &Wish, number: usize) -> Board {
+/// `hard-9x9-seed7-2`, or `hard-10x10-2stars-seed7-2`.
+fn titled(mut board: Board, Wish { size, stars, grade, seed, .. }: &Wish, number: usize) -> Board {
     let grade = grade.or_else(|| solve::grade(&board, &Stop::new()).ok()?);
-    board.set_title(format!("{}-{size}x{size}-seed{seed}-{number}", grade.map_or("new", Grade::name)));
+    let stars = if *stars > 1 { format!("-{stars}stars") } else { String::new() };
+    board.set_title(format!("{}-{size}x{size}{stars}-seed{seed}-{number}", grade.map_or("new", Grade::name)));
     board
 }
 
