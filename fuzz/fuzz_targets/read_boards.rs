@@ -20,7 +20,13 @@ fuzz_target!(|bytes: &[u8]| {
 fn reads_back(mut board: Board) {
     // Reading tidies the spaces of a title.
     board.set_title("title");
-    let text = write_boards(std::slice::from_ref(&board), TextForm::Text).unwrap();
-    let again = BoardReader::default().read("file", text.as_bytes());
-    assert_eq!(again.into_iter().map(|entry| entry.board).collect::<Vec<_>>(), [Ok(board)], "{text}");
+    for form in [TextForm::Text, TextForm::Json, TextForm::Csv] {
+        let text = write_boards(std::slice::from_ref(&board), form).unwrap();
+        let again = BoardReader::default().read("file", text.as_bytes());
+        assert_eq!(
+            again.into_iter().map(|entry| entry.board).collect::<Vec<_>>(),
+            [Ok(board.clone())],
+            "{text}"
+        );
+    }
 }

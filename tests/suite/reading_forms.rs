@@ -2,6 +2,205 @@
 
 use crate::reading::{expect, read, summary};
 
+const SPIRAL: [&str; 4] = ["AAAB", "CCAB", "CDDB", "CDBB"];
+
+/// The spiral cell by cell, where `{r}`, `{c}` and `{v}` are a cell's row, column and region. `{}` is `on` for the
+/// first cell and `off` for the others.
+fn each_cell(pattern: &str, [on, off]: [&str; 2]) -> String {
+    let cell = |(at, label): (usize, char)| {
+        (pattern.replace("{r}", &(at / 4).to_string()).replace("{c}", &(at % 4).to_string()))
+            .replace("{v}", &label.to_string())
+            .replace("{}", if at == 0 { on } else { off })
+    };
+    SPIRAL.concat().chars().enumerate().map(cell).collect()
+}
+
+/// As `expect`, with the spiral in place of `ROWS`, `GRID` and `CELLS`.
+#[track_caller]
+fn expect_spirals(cases: &[(&str, &str)]) {
+    let cells = format!("[{}]", each_cell(r#"{"x": {c}, "y": {r}, "region": "{v}"},"#, ["", ""]));
+    let spelled = |text: &str| {
+        text.replace("ROWS", &format!("{SPIRAL:?}"))
+            .replace("GRID", &SPIRAL.join("\n"))
+            .replace("CELLS", &cells)
+    };
+    let texts: Vec<String> = cases.iter().map(|(text, _)| spelled(text)).collect();
+    expect(&texts.iter().zip(cases).map(|(text, case)| (text.as_str(), case.1)).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_lone_level_of_records_keeps_its_keys() {
+    let level = r#"{"name": "a", "stars": 2, "cells": CELLS, "blocked": [{"x": 2, "y": 1}]}"#;
+    for text in [level.to_owned(), format!("[{level}]"), format!(r#"{{"puzzle": {level}}}"#)] {
+        expect_spirals(&[(&text, "a=spiral stars 2 blocked 2,3")]);
+    }
+}
+
+#[test]
+fn records_are_read_in_any_layout_with_their_marks() {
+    let (none, blocked, given) = (["", ""], "f=spiral blocked 1,1", "f=spiral given 1,1");
+    let facts = each_cell("cell({r},{c},r{v}).\n", none);
+    let column = |pattern| format!("[{}]", each_cell(pattern, none));
+    expect(&[
+        (
+            &each_cell(
+                "{\"row\": {r}, \"col\": {c}, \"region\": \"{v}\", \"state\": \"{}\"}\n",
+                ["BLOCKED", "EMPTY"],
+            ),
+            blocked,
+        ),
+        (&format!("regions = {{{}}}", each_cell("({r}, {c}): '{v}', ", none)), "f=spiral"),
+        (
+            &format!(
+                r#"{{"row": {}, "col": {}, "region": {}}}"#,
+                column("{r},"),
+                column("{c},"),
+                column("\"{v}\",")
+            ),
+            "f=spiral",
+        ),
+        (&format!("row_idx,col_idx,region,queen\n{}", each_cell("{r},{c},{v},{}\n", ["x", ""])), given),
+        (&format!("row,col,region,blocked\n{}", each_cell("{r},{c},{v},{}\n", ["Yes", "No"])), blocked),
+        (
+            &format!(
+                "id,row,col,region\n{}{}",
+                each_cell("7,{r},{c},{v}\n", none),
+                each_cell("8,{r},{c},{v}\n", none)
+            ),
+            "7=spiral\n8=spiral",
+        ),
+        (&format!("#const stars=2.\n{facts}blocked(1,1; 2,2).\n"), "f=spiral stars 2 blocked 2,2 3,3"),
+        (&format!("{facts}%blocked(0,0).\n:- queen(R,C),\n   queen(1,2).\n"), "f=spiral"),
+        (&format!("{facts}blocked(0,0..2).\n"), "error …expected a grid…"),
+    ]);
+}
+
+#[test]
+#[cfg(feature = "markup")]
+fn a_pages_marks_are_those_that_it_shows() {
+    let page = |cell, marks| format!("<section class=a>{}</section>", each_cell(cell, marks));
+    expect(&[
+        (&page("<i class='region-{v} {}'></i>", ["has-queen", "no-queen"]), "f=spiral given 1,1"),
+        (&page("<i class='bg-{v}-300 {}'></i>", ["blocked", ""]), "f=spiral blocked 1,1"),
+        (&page("<i data-region={v} data-blocked={}></i>", ["true", "false"]), "f=spiral blocked 1,1"),
+        (
+            &page("<i data-region={v}><b class=cross style='display: {}'></b></i>", ["block", "none"]),
+            "f=spiral blocked 1,1",
+        ),
+        (&page("<i class='region-{v} cell-queen'></i>", ["", ""]), "f=spiral"),
+        (
+            &page("<i aria-label='{} of color {v}, row {r}'></i>", ["Queen", "Empty cell"]),
+            "f=spiral given 1,1",
+        ),
+        (
+            &page("<i data-region={v}></i>", ["", ""]).replace("class=a", "class=a data-stars=2"),
+            "f=spiral stars 2",
+        ),
+    ]);
+}
+
+#[test]
+fn a_programs_facts_hold_only_within_their_block() {
+    expect_spirals(&[
+        ("import x\nregions = ROWS\ndef test():\n    queens = [(0, 1)]\n    stars = 2\n", "f=spiral"),
+        ("function f() {\n  let stars = 3;\n}\nconst regions = ROWS;", "f=spiral"),
+        (
+            "def a():\n    stars = 2\n    regions = ROWS\ndef b():\n    regions = ROWS",
+            "f=spiral stars 2\nf:2=spiral",
+        ),
+        (
+            "STARS = 2\ndef a():\n    regions = ROWS\ndef b():\n    regions = ROWS",
+            "f=spiral stars 2\nf:2=spiral stars 2",
+        ),
+        (
+            "import x\nblocked_a = [(0, 0)]\na = ROWS\nblocked_b = [(0, 1)]\nb = ROWS",
+            "f=spiral blocked 1,1\nf:2=spiral blocked 1,2",
+        ),
+        ("import x\nregions = ROWS\n\"\"\"\nblocked = [[0, 0]]\n\"\"\"", "f=spiral"),
+        ("const regions = ROWS as const;\nconst blocked = [[0, 0]] as const;", "f=spiral blocked 1,1"),
+        (
+            "#include <x>\n#define STARS 2\nchar *b[] = ROWS;\nint queens[4] = {0};\nint blocked[4][4] = {{0}};",
+            "f=spiral stars 2",
+        ),
+        ("#include <x>\nint x; /* was:\nold = ROWS;\n*/\nb = ROWS;", "f=spiral"),
+        ("regions = ROWS;\n%blocked = [| 0,0 |];", "f=spiral"),
+        ("A = [ ...\n0 0 0 1; % top\n2 2 0 1; ...\n2 3 3 1; 2 3 1 1];", "f=spiral"),
+    ]);
+    let local = read(format!("regions = {SPIRAL:?}\nif __name__ == '__main__':\n    blocked = [(0, 0)]"));
+    assert!(local[0].notes[0].contains("`blocked` is left out"));
+}
+
+#[test]
+fn a_broken_grid_is_a_bad_board_beside_a_line_of_code_too() {
+    expect_spirals(&[
+        ("import x\nGRID\n\nAAAB\nCCAB\nCDD\nCDBB", "import x=spiral\nerror f, line 9: expected 4 cells…"),
+        ("import x\na = ROWS\n\nAAAB\nCCAB\nCDDZ\nCDBB", "f=spiral\nerror …needs 4 regions…"),
+    ]);
+}
+
+#[test]
+fn marks_are_not_taken_for_what_they_are_not() {
+    expect_spirals(&[
+        (r#"{"regions": ROWS, "solution": [2, 0, 3, -1]}"#, "f=spiral claimed 1,3 2,1 3,4"),
+        (r#"{"regions": ROWS, "solution": [2, 0, 3]}"#, "f=spiral claimed 1,3 2,1 3,4"),
+        (r#"{"regions": ROWS, "solution": "3142"}"#, "f=spiral claimed 1,3 2,1 3,4 4,2"),
+        (
+            r#"{"regions": ROWS, "solution": {"A": [0,2], "B": [2,3], "C": [1,0], "D": [3,1]}}"#,
+            "f=spiral claimed 1,3 2,1 3,4 4,2",
+        ),
+        (r#"{"regions": ROWS, "given": "..x./..../..../...."}"#, "f=spiral given 1,3"),
+        (
+            r#"{"regions": ROWS, "marks": [{"row": 0, "col": 0, "type": "cross"}, {"row": 0, "col": 2, "type": "queen"}]}"#,
+            "f=spiral given 1,3 blocked 1,1",
+        ),
+        (r#"{"regions": ROWS, "marks": {"blocked": [[0, 0]], "crosses": [[0, 1]]}}"#, "f=spiral blocked 1,1"),
+        (
+            r#"{"regions": ROWS, "blocked": [0], "queens": {}, "hints": ["Look left"]}"#,
+            "f=spiral blocked 1,1",
+        ),
+        (r#"{"regions": ROWS, "blockedRows": [0, 2]}"#, "error …"),
+        (r#"{"board": "..Q./..../..../....", "colors": ROWS}"#, "f=spiral given 1,3"),
+        (r##"{"cells": ROWS, "palette": ["#FFA", "#BBA", "#CCA", "#DDA"]}"##, "f=spiral"),
+        ("blocked: the top left cell\nGRID", "error …"),
+        ("size 4\nstars 2\nGRID", "f=spiral stars 2"),
+    ]);
+}
+
+#[test]
+fn a_line_above_a_board_names_it_in_yaml_and_toml_too() {
+    expect_spirals(&[
+        ("# one\nregions: ROWS\n---\n# two\nregions: ROWS", "one=spiral\ntwo=spiral"),
+        ("# one\n- regions: ROWS\n---\n# two\n- regions: ROWS", "one=spiral\ntwo=spiral"),
+        (
+            "# one\ngrid: |\n  AAAB/CCAB/CDDB/CDBB\n# two\ngrid: |\n  AAAB/CCAB/CDDB/CDBB",
+            "one=spiral\ntwo=spiral",
+        ),
+        ("name = \"one\"\n[puzzle]\nregions = ROWS", "one=spiral"),
+        ("author: Ann\nregions: ROWS", "author: Ann=spiral"),
+        ("easy:\n  regions: ROWS", "easy=spiral"),
+        ("name: Queens #12\nregions: ROWS", "Queens #12=spiral"),
+        ("- regions: ROWS\n  author: Ann\n- regions: ROWS", "f=spiral\nf:2=spiral"),
+        ("# one\n[[level]]\nregions = ROWS\n[[level]]\n# two\nregions = ROWS", "one=spiral\ntwo=spiral"),
+    ]);
+}
+
+#[test]
+fn toml_of_any_length_is_parsed_in_pieces() {
+    let level = format!("[[level]]\nregions = {SPIRAL:?}\n[level.meta]\nby = \"{}\"\n", "x".repeat(1000));
+    let entries = read(format!("stars = 2\n{}", level.repeat(1100)));
+    assert_eq!(entries.len(), 1100);
+    assert!(entries.iter().all(|entry| entry.board.as_ref().unwrap().stars() == 2));
+}
+
+#[test]
+fn an_address_may_stand_within_a_line() {
+    let address = "https://puzz.link/p?starbattle/6/6/1/4ilbhgdnmhou";
+    expect(&[(
+        &format!("- [one]({address})\ntwo {address}\n<{address}>"),
+        "one=AAABBB/…\ntwo=AAABBB/…\nf:3=AAABBB/…",
+    )]);
+}
+
 #[test]
 fn a_board_may_be_told_cell_by_cell() {
     expect(&[
@@ -108,6 +307,8 @@ fn source_code_gives_its_boards_and_nothing_else() {
 fn classic_answers_read_as_matrices_and_drawings() {
     expect(&[
         ("0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0", "f=..../..../..../.... claimed 1,2 2,4 3,1 4,3"),
+        (",Q,,\n,,,Q\nQ,,,\n,,Q,", "f=..../..../..../.... claimed 1,2 2,4 3,1 4,3"),
+        ("\tQ\t\t\n\t\t\tQ\nQ\t\t\t\n\t\tQ\t", "error …"),
         ("[[0,1,0,0],[0,0,0,1],[1,0,0,0],[0,0,1,0]]", "f=..../..../..../.... claimed 1,2 2,4 3,1 4,3"),
         (
             "┌─┬─┬─┬─┐\n│ │Q│ │ │\n├─┼─┼─┼─┤\n│ │ │ │Q│\n├─┼─┼─┼─┤\n│Q│ │ │ │\n├─┼─┼─┼─┤\n│ │ │Q│ │\n└─┴─┴─┴─┘",
@@ -116,6 +317,10 @@ fn classic_answers_read_as_matrices_and_drawings() {
         (
             "+---+---+---+---+\n|   |   |   |   |\n+---+---+---+---+\n| Q |   |   |   |\n+---+---+---+---+\n|   |   |   |   |\n+---+---+---+---+\n|   |   | Q |   |\n+---+---+---+---+\n",
             "f=..../..../..../.... given 2,1 4,3",
+        ),
+        (
+            "    a   b   c   d\n  +---+\n4 |   | Q |   |   |\n3 |   |   |   |   |\n2 | Q |   |   |   |\n1 |   |   |   |   |\n  +---+\n    a   b   c   d",
+            "f=..../..../..../.... given 1,2 3,1",
         ),
     ]);
 }
@@ -213,7 +418,7 @@ fn aliases_and_nesting_are_held_to_the_limits() {
         .map(|level| format!("a{}: &a{} [{}]\n", level + 1, level + 1, format!("*a{level}, ").repeat(9)));
     let chain = (0..40).map(|level| format!("a{}: &a{} [*a{level}]\n", level + 1, level + 1));
     expect(&[
-        (&format!("a0: &a0 [x]\n{}", laughs.collect::<String>()), "error …at most 16000000 values…"),
+        (&format!("a0: &a0 [x]\n{}", laughs.collect::<String>()), "error …at most 32000000 values…"),
         (&format!("a0: &a0 [x]\n{}", chain.collect::<String>()), "error …at most 32 levels…"),
         (&format!("{}1{}", "{\"a\":".repeat(5000), "}".repeat(5000)), "error …"),
         (&format!("{}{}", "<a>".repeat(5000), "</a>".repeat(5000)), "error …"),

@@ -169,3 +169,72 @@ fn boards_written_by_other_libraries_read_back_the_same() {
         }
     }
 }
+
+/// Lists become repeated elements, and some scalars attributes.
+#[cfg(feature = "markup")]
+fn as_xml(tag: &str, value: &Value, rng: &mut Rng) -> String {
+    let text = |value: &Value| {
+        let text = value.as_str().map_or_else(|| value.to_string(), String::from);
+        text.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;").replace('\n', "&#10;")
+    };
+    let (mut attributes, mut inner) = (String::new(), String::new());
+    match value {
+        Value::Array(items) => items.iter().for_each(|item| inner += &as_xml("item", item, rng)),
+        Value::Object(members) => {
+            for (key, value) in members {
+                match value.is_array() || rng.bool() {
+                    true => inner += &as_xml(key, value, rng),
+                    false => attributes += &format!(" {key}=\"{}\"", text(value)),
+                }
+            }
+        }
+        _ => inner = text(value),
+    }
+    format!("<{tag}{attributes}>{inner}</{tag}>\n")
+}
+
+/// The cells stand in one run or in rows, and tell their regions in one of three ways.
+#[cfg(feature = "markup")]
+fn as_page(board: &Board, rng: &mut Rng) -> String {
+    let (style, has_rows) = (rng.u8(..3), rng.bool());
+    let cell = |(at, cell): (usize, Cell)| {
+        let region = board.region(cell).unwrap();
+        let attributes = match style {
+            0 => format!("class=\"cell cell-color-{region}\" data-cell-idx=\"{at}\""),
+            1 => format!("style=\"background-color: rgb({region}, 0, 9)\""),
+            _ => format!("data-row={} data-col={} data-region={region}", cell.row, cell.column),
+        };
+        let mark = match (board.given().contains(&cell), board.is_blocked(cell)) {
+            (true, _) => "♛",
+            (_, true) => "<span class=\"icon-cross\"></span>",
+            _ => "",
+        };
+        let gap = if has_rows && at > 0 && cell.column == 0 { "</div><div>" } else { "" };
+        format!("{gap}<div {attributes}>{mark}</div>\n")
+    };
+    let cells: String = board.cells().enumerate().map(cell).collect();
+    format!("<!doctype html><h1>Play</h1><main data-stars={}><div>{cells}</div></main>", board.stars())
+}
+
+#[test]
+#[cfg(feature = "markup")]
+fn boards_in_markup_read_back_the_same() {
+    let mut rng = Rng::with_seed(7);
+    let facts = |board: &Board| {
+        let blocked: Vec<Cell> = board.cells().filter(|&cell| board.is_blocked(cell)).collect();
+        (regions(board), board.stars(), board.given().to_vec(), blocked)
+    };
+    let whole = |board: &Board| (facts(board), board.rule(), board.title().map(String::from));
+    for _ in 0..60 {
+        let boards: Vec<Board> = (0..rng.usize(1..=4)).map(|_| random_board(&mut rng, true, 4..=8)).collect();
+        let levels: Value = boards.iter().map(|board| level(board, &mut rng)).collect();
+        let text = as_xml("levels", &levels, &mut rng);
+        assert_eq!(
+            read(&text).iter().map(whole).collect::<Vec<_>>(),
+            boards.iter().map(whole).collect::<Vec<_>>(),
+            "\n{text}"
+        );
+        let text = as_page(&boards[0], &mut rng);
+        assert_eq!(read(&text).iter().map(facts).collect::<Vec<_>>(), [facts(&boards[0])], "\n{text}");
+    }
+}

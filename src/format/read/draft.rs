@@ -1,9 +1,9 @@
 //! A board while the file may still say more about it.
 
 use super::fault::{Fault, Place, Reading, counted, shown};
-use super::grid;
+use super::grid::{self, cells::MAX_CELLS};
 use super::key::{self, Key, Role};
-use super::marks::{Marking, Marks};
+use super::marks::{self, Mark, Marking, Marks};
 use super::value::{Value, number};
 use super::{BoardReader, Entry};
 use crate::board::{Board, MAX_SIZE, Rule};
@@ -25,6 +25,8 @@ pub struct Draft {
     pub stars: Option<usize>,
     pub rule: Option<Rule>,
     pub declared: Option<u64>,
+    /// The number that the file counts cells from, where its regions show that.
+    pub base: Option<usize>,
     /// They become cells last, since it can take the rule and the stars to tell what they mean.
     pub markings: Vec<(Role, Place, Marking)>,
     /// Why it is a bad board.
@@ -41,10 +43,10 @@ impl From<Reading<Self>> for Draft {
 impl Draft {
     /// A board with nothing on it.
     pub fn empty(place: Place, size: usize) -> Self {
-        let (title, labels, regions, stars, rule, declared, markings, notes) = Default::default();
+        let (title, labels, regions, stars, rule, declared, base, markings, notes) = Default::default();
         let off_size = || place.fault(format!("a board's size is from 1 to {MAX_SIZE}, not {size}"));
         let fault = (!(1..=MAX_SIZE).contains(&size)).then(off_size);
-        Self { place, title, size, labels, regions, stars, rule, declared, markings, fault, notes }
+        Self { place, title, size, labels, regions, stars, rule, declared, base, markings, fault, notes }
     }
 
     pub fn has_regions(&self) -> bool {
@@ -91,7 +93,7 @@ impl Draft {
             Key::Title if !text.is_empty() => drop(self.title.get_or_insert_with(|| text.to_owned())),
             Key::Size => dimensions(text).into_iter().for_each(|numbers| self.require_size(place, &numbers)),
             Key::Stars if text.is_empty() => self.mark(Role::Solution, place, Marking::of(value)),
-            Key::Stars => match key::amount(text) {
+            Key::Stars => match key::amount(text).or_else(|| Some(key::stars_mentioned(text)?.0)) {
                 Some(stars) => self.state_stars(place, stars),
                 None => self.note(left_out("expected the number of stars in a region")),
             },
@@ -101,7 +103,15 @@ impl Draft {
                 Err(error) => self.note(left_out(&error.to_string())),
             },
             Key::Declared => self.declared = text.parse().ok(),
-            Key::Marks(_) if matches!(text, "true" | "false") => {}
+            Key::Marks(_)
+                if ["true", "false", "none", "no", "nan", "-"]
+                    .iter()
+                    .any(|word| word.eq_ignore_ascii_case(text)) => {}
+            Key::Marks(_)
+                if key::is(name, "marks") && value.members().iter().any(|(_, own)| own.text().is_none()) =>
+            {
+                value.members().iter().for_each(|(name, value)| self.tell(name, value))
+            }
             Key::Marks(_) if number(text).is_some() && key::plain(name) == "solutions" => {
                 self.declared = text.parse().ok()
             }
@@ -112,7 +122,7 @@ impl Draft {
                 Some(_) => {
                     self.note(place.fault(format!("{} is left out", shown(&format!("{name}: {text}")))))
                 }
-                None => self.mark(role, place, Marking::of(value)),
+                None => self.mark_as_told(role, name, value),
             },
             Key::Other
                 if grid::of_value(value)
@@ -126,18 +136,51 @@ impl Draft {
                     !grid::of_value(value).is_ok_and(|other| other.has_regions() && other.is_like(self))
                 };
                 if let Some(name) = self.hidden(name, value, 3).filter(is_news) {
-                    let advice =
-                        "it counts only beside the board, under a key such as `given`, `blocked` or `stars`";
-                    self.note(place.fault(format!("{} is left out: {advice}", shown(name))));
+                    self.leave_out(name, place);
                 }
             }
             _ => {}
         }
     }
 
+    /// Marks the cells under the key `name`. A cell's own record may say that it is a cross, or empty.
+    fn mark_as_told(&mut self, role: Role, name: &str, value: &Value) {
+        let state = |record: &Value| {
+            let is_state = |name: &str| {
+                ["type", "state", "mark", "value", "kind"].iter().any(|word| key::is(name, word))
+            };
+            marks::stored(record.members().iter().find(|(name, _)| is_state(name))?.1.text()?)
+        };
+        let (place, items) = (value.place, value.items());
+        if items.len() <= MAX_CELLS && items.iter().any(|item| state(item).is_some()) {
+            let crosses = if role == Role::Solution { role } else { Role::Blocked };
+            for (role, wanted) in [(role, Mark::Piece), (crosses, Mark::Cross)] {
+                let own = items.iter().filter(|item| state(item).unwrap_or(Mark::Piece) == wanted);
+                self.mark(role, place, Marking::of(&place.list(own.cloned())));
+            }
+            return;
+        }
+        let are_lines = ["rows", "cols", "columns"].iter().any(|word| key::plain(name).ends_with(word));
+        match Marking::of(value) {
+            Marking::Unknown if key::is(name, "hints") || key::is(name, "clues") => {
+                self.leave_out(name, place)
+            }
+            // The numbers of whole rows or columns are no cells.
+            Marking::Numbers(numbers) if are_lines && role == Role::Blocked && !numbers.is_empty() => {
+                self.mark(role, place, Marking::Unknown)
+            }
+            marking => self.mark(role, place, marking),
+        }
+    }
+
+    pub fn leave_out(&mut self, name: &str, place: Place) {
+        let advice = "it counts only beside the board, under a key such as `given`, `blocked` or `stars`";
+        self.note(place.fault(format!("{} is left out: {advice}", shown(name))));
+    }
+
     /// The key of any cells or stars within a value whose own key means nothing.
     fn hidden<'v>(&self, name: &'v str, value: &'v Value, depth: usize) -> Option<&'v str> {
-        let are_stars = Key::of(name) == Key::Stars
+        let are_stars = (Key::of(name) == Key::Stars || key::is(name, "k"))
             && value.number().is_some_and(|stars| (2..=self.size / 4).contains(&stars));
         let members = value.members().iter().map(|(name, value)| (&**name, value));
         let inner = members.chain(value.items().iter().filter(|item| item.is_map()).map(|item| (name, item)));
@@ -225,6 +268,12 @@ impl Draft {
         {
             self.note(place.fault(format!("a title does not set the stars; a line `stars: {said}` does")));
         }
+        // A rating is told in stars too.
+        if reader.stars.is_none() && stars > 1 && 4 * stars > self.size {
+            self.note(place.fault(format!(
+                "the file asks for {stars} stars a region, which no board so small has room for"
+            )));
+        }
         let row = |row: &[u8]| row.iter().map(|&region| &self.labels[usize::from(region)]).collect();
         let grid: Vec<Vec<&String>> = self.regions.chunks(self.size).map(row).collect();
         let board =
@@ -233,7 +282,8 @@ impl Draft {
         board.set_stars(stars).map_err(|error| place.fault(error.to_string()))?;
         title.into_iter().for_each(|title| board.set_title(title));
         let markings = std::mem::take(&mut self.markings);
-        let marks = Marks::settle(markings, &mut board, reader.marks_apart, |note| self.note(note))?;
+        let marks =
+            Marks::settle(markings, self.base, &mut board, reader.marks_apart, |note| self.note(note))?;
         Ok((board, marks))
     }
 }

@@ -63,7 +63,7 @@ impl Finder {
     fn keep(&mut self, draft: Draft, is_sure: bool, is_expected: bool) {
         if is_sure {
             self.add(draft);
-        } else if is_expected {
+        } else if is_expected && !(self.is_code && draft.size == 1) {
             self.doubt(draft);
         }
     }
@@ -199,8 +199,19 @@ impl Finder {
     fn map(&mut self, map: &Value) -> Limited {
         let (start, members) =
             (self.found.len(), || map.members().iter().map(|(name, value)| (&**name, value)));
-        let own: Vec<_> =
+        let mut own: Vec<_> =
             members().filter(|(name, value)| Key::of(name).holds_board() && !is_unset(value)).collect();
+        // Where `board` has only marks, the regions may be under any key.
+        if let [(_, only)] = own[..]
+            && let Some(size @ TELLING_SIZE..) = Marking::of(only).size()
+            && !grid::of_value(only).is_ok_and(|draft| draft.has_regions())
+        {
+            let fits =
+                |value| grid::of_value(value).is_ok_and(|draft| draft.has_regions() && draft.size == size);
+            own.extend(
+                members().take(SAMPLE).find(|(name, value)| Key::of(name) == Key::Other && fits(value)),
+            );
+        }
         self.own_boards(&own, map.place)?;
         let has_own = self.found.len() == start + 1 && self.found[start].fault.is_none();
         let may_hold_boards = |(name, value): &(&str, &Value)| {
@@ -285,7 +296,11 @@ fn is_marks(value: &Value) -> bool {
 fn is_shaped(value: &Value) -> bool {
     let width = |row: &str| {
         let cells = cells::of(row.trim());
-        if cells.windows(2).any(|pair| pair[0] == pair[1]) { cells.len() } else { 0 }
+        if cells.windows(2).any(|pair| pair[0] == pair[1]) && (row.len() > 9 || !cells::is_colour(row)) {
+            cells.len()
+        } else {
+            0
+        }
     };
     let widths: Vec<usize> = match value.text() {
         Some(text) => text.lines().take(SAMPLE).map(width).collect(),
@@ -313,8 +328,11 @@ fn is_shaped(value: &Value) -> bool {
 
 /// What two values must share to be alike: the keys of a map, or the shape of a list or of a text.
 fn kind(value: &Value, is_item: bool) -> Option<Vec<String>> {
-    let has_run =
-        |text: &str| text.len() >= TELLING_SIZE && text.as_bytes().windows(2).any(|two| two[0] == two[1]);
+    let has_run = |text: &str| {
+        text.len() >= TELLING_SIZE
+            && !cells::is_colour(text)
+            && text.as_bytes().windows(2).any(|two| two[0] == two[1])
+    };
     let is_row = |row: &Value| row.text().map_or(row.items().len() >= TELLING_SIZE, has_run);
     let shape = match (value.text(), value.items()) {
         _ if value.is_map() => {

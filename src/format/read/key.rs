@@ -30,6 +30,11 @@ pub fn plain(key: &str) -> String {
     key.chars().take(64).filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase()).collect()
 }
 
+/// Whether `key` is the plain `word`.
+pub fn is(key: &str, word: &str) -> bool {
+    key.bytes().filter(|byte| !b"_- ".contains(byte)).map(|byte| byte.to_ascii_lowercase()).eq(word.bytes())
+}
+
 impl Key {
     pub fn of(key: &str) -> Self {
         const GIVEN: [&str; 8] = [
@@ -63,9 +68,8 @@ impl Key {
             "queen" | "queens" | "hasqueen" | "isqueen" | "kings" | "pieces" | "marks" => {
                 Self::Marks(Role::Pieces)
             }
-            "solution" | "solutions" | "solutiongrid" | "answer" | "queenboard" | "queenpositions" => {
-                Self::Marks(Role::Solution)
-            }
+            "solution" | "solutions" | "solutiongrid" | "answer" | "queenboard" | "queenpositions"
+            | "issolution" => Self::Marks(Role::Solution),
             _ if starts(&["starsper", "queensper", "perrow", "perregion"]) => Self::Stars,
             _ if starts(&["blocked", "forbidden"]) => Self::Marks(Role::Blocked),
             _ if starts(&GIVEN) => Self::Marks(Role::Given),
@@ -79,8 +83,15 @@ impl Key {
 }
 
 /// The keys of a cell's row and its column.
-pub const AXES: [[&str; 2]; 6] =
-    [["row", "col"], ["row", "column"], ["y", "x"], ["r", "c"], ["i", "j"], ["rowindex", "colindex"]];
+pub const AXES: [[&str; 2]; 7] = [
+    ["row", "col"],
+    ["row", "column"],
+    ["y", "x"],
+    ["r", "c"],
+    ["i", "j"],
+    ["rowindex", "colindex"],
+    ["rowidx", "colidx"],
+];
 
 /// Whether a cell's number stands under this key.
 pub fn is_index(key: &str) -> bool {
@@ -111,6 +122,8 @@ pub fn amount(word: &str) -> Option<usize> {
         .position(|own| own.eq_ignore_ascii_case(word))
         .map(|index| index + 1)
         .or(super::value::number(word))
+        // A spreadsheet may write `2.00` or `2E+00`.
+        .or_else(|| super::value::number(&word.parse::<f32>().ok()?.to_string()))
 }
 
 /// The stars that a text speaks of, and whether it says nothing else, as `2★` or `two stars per row` do.

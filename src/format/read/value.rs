@@ -8,8 +8,8 @@ use super::key::Key;
 
 pub const MAX_DEPTH: usize = 32;
 
-/// One tree holds no more values than this, which take half a gigabyte.
-pub const MAX_VALUES: usize = 16_000_000;
+/// One tree holds no more values than this, which take a gigabyte. The largest file of JSON has about as many.
+pub const MAX_VALUES: usize = 32_000_000;
 
 #[derive(Clone, Debug)]
 pub struct Value<'a> {

@@ -5,7 +5,7 @@ use html5gum::{StartTag, Token, Tokenizer};
 
 use super::Places;
 use crate::format::read::fault::{Place, Reading};
-use crate::format::read::key;
+use crate::format::read::key::{self, Key};
 use crate::format::read::value::{Member, Value};
 
 /// Browsers, too, nest elements no deeper.
@@ -20,9 +20,11 @@ pub fn is_page(text: &str) -> bool {
             .split('<')
             .any(|rest| rest.strip_prefix(tag).is_some_and(|rest| rest.starts_with([' ', '>', '\n'])))
     };
-    ["!doctype html", "html", "body", "div", "table", "td", "span", "button", "pre", "script"]
-        .into_iter()
-        .any(is_tag)
+    let is_styled = start.contains(" class=") || start.contains(" style=");
+    ["!doctype html", "html", "body"].into_iter().any(is_tag)
+        || (!start.starts_with("<?xml")
+            && (is_styled
+                || ["div", "table", "td", "span", "button", "pre", "script"].into_iter().any(is_tag)))
 }
 
 /// An element that has not ended yet.
@@ -34,6 +36,9 @@ struct Open {
     fields: Vec<Member<'static>>,
     /// The mark that it or anything within it shows.
     mark: Option<&'static str>,
+    is_hidden: bool,
+    /// What `data-stars` says of a board within it.
+    stars: Option<String>,
     text: String,
     kept: Vec<Value<'static>>,
     depth: usize,
@@ -81,7 +86,7 @@ pub fn parse(text: &str, start: Place) -> Reading<Value<'static>> {
                     .iter_mut()
                     .rev()
                     .take(4)
-                    .find(|element| matches!(&*element.tag, "td" | "pre" | "textarea"));
+                    .find(|element| matches!(&*element.tag, "td" | "pre" | "code" | "textarea"));
                 holder.into_iter().for_each(|element| element.text.push_str(&text));
                 open.last_mut().into_iter().for_each(|element| {
                     element.mark = element.mark.or(mark(text.trim()).filter(|_| {
@@ -100,7 +105,7 @@ pub fn parse(text: &str, start: Place) -> Reading<Value<'static>> {
 fn mark(word: &str) -> Option<&'static str> {
     match word {
         "queen" | "crown" | "star" | "Q" | "♛" | "♕" | "👑" | "★" | "⭐" => Some("Q"),
-        "cross" | "x" | "X" | "×" | "✕" | "✖" | "❌" => Some("x"),
+        "cross" | "blocked" | "x" | "X" | "×" | "✕" | "✖" | "❌" => Some("x"),
         _ => None,
     }
 }
@@ -108,7 +113,7 @@ fn mark(word: &str) -> Option<&'static str> {
 fn opened(tag: &StartTag<usize>, place: Place) -> Open {
     let mut element =
         Open { tag: String::from_utf8_lossy(&tag.name).into(), line: place.0, ..Open::default() };
-    let mut colours = [None, None, None];
+    let mut colours = [None, None, None, None];
     for (name, value) in &tag.attributes {
         let (name, value) =
             (String::from_utf8_lossy(name), String::from_utf8_lossy(&value.value).to_lowercase());
@@ -123,8 +128,14 @@ fn opened(tag: &StartTag<usize>, place: Place) -> Open {
                         .filter(|rest| !rest.is_empty() && !rest.contains('-'))
                 };
                 colours[1] = value.split_whitespace().find_map(region);
+                let tint = |class: &str| Some(class.strip_prefix("bg-")?.to_owned());
+                colours[3] = value.split_whitespace().find_map(tint).or(colours[3].take());
+                element.is_hidden |= value.split_whitespace().any(|class| class == "hidden");
                 element.mark = element.mark.or(value
                     .split_whitespace()
+                    .filter(|class| {
+                        !class.split(['-', '_']).any(|word| matches!(word, "no" | "not" | "cursor"))
+                    })
                     .filter_map(|class| class.rsplit(['-', '_']).next())
                     .filter(|word| word.len() > 1)
                     .find_map(mark));
@@ -133,17 +144,36 @@ fn opened(tag: &StartTag<usize>, place: Place) -> Open {
                 let background = |rule: &str| {
                     Some(
                         rule.split_once(':')
-                            .filter(|(name, _)| matches!(name.trim(), "background" | "background-color"))?
+                            .filter(|(name, _)| {
+                                matches!(name.trim(), "background" | "background-color")
+                                    || (name.contains("--") && name.trim().ends_with("color"))
+                            })?
                             .1
                             .replace(' ', ""),
                     )
                 };
                 colours[2] = value.split(';').find_map(background);
+                let rules = value.replace(' ', "");
+                element.is_hidden |= rules
+                    .split(';')
+                    .any(|rule| matches!(rule, "display:none" | "visibility:hidden" | "opacity:0"));
             }
             "bgcolor" => colours[2] = Some(value),
-            "aria-label" | "alt" => element.mark = element.mark.or(value.split(' ').next().and_then(mark)),
+            "hidden" => element.is_hidden = true,
+            "href" if value.contains("?starbattle/") => element.text = value,
+            "data-stars" => element.stars = Some(value),
+            // LinkedIn writes `Queen of color Lavender, row 1, column 2`.
+            "aria-label" | "alt" => {
+                element.mark = element.mark.or(value.split(' ').next().and_then(mark));
+                let named = value.split_once(" of color ").and_then(|(_, rest)| rest.split(',').next());
+                colours[3] = named.map(String::from).or(colours[3].take());
+            }
             _ if key::is_label(field) => colours[0] = Some(value),
             _ if key::is_index(field) || key::AXES.as_flattened().contains(&field) => {
+                element.fields.push((field.to_owned().into(), place.text(value)))
+            }
+            _ if matches!(Key::of(field), Key::Marks(_)) || field == "star" => {
+                let value = if value.is_empty() { "true".into() } else { value };
                 element.fields.push((field.to_owned().into(), place.text(value)))
             }
             _ if matches!(field, "state" | "mark") => element.mark = element.mark.or(mark(&value)),
@@ -162,6 +192,7 @@ fn close(open: &mut Vec<Open>, count: usize) -> Reading<()> {
         let (Some(mut element), Some(parent)) = (open.pop(), open.last_mut()) else { break };
         let place = Place(element.line);
         let is_cell = element.kept.len() < 4 && element.depth == 0;
+        element.mark.take_if(|_| element.is_hidden);
         parent.mark = parent.mark.or(element.mark);
         let kept = if is_cell && !element.fields.is_empty() {
             // A cell's colour may be on an element within it.
@@ -184,6 +215,13 @@ fn close(open: &mut Vec<Open>, count: usize) -> Reading<()> {
             element.kept.pop().or_else(|| {
                 (element.tag == "td" || !element.text.is_empty()).then(|| place.text(element.text))
             })
+        };
+        let kept = match (kept, element.stars) {
+            (Some(board), Some(stars)) if element.depth > 0 => {
+                element.depth = place.deeper(element.depth)?;
+                Some(place.map([("".into(), board), ("stars".into(), place.text(stars))]))
+            }
+            (kept, _) => kept,
         };
         parent.depth = parent.depth.max(element.depth);
         parent.kept.extend(kept);

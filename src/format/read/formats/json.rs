@@ -5,6 +5,8 @@ use jsonc_parser::{CollectOptions, ParseOptions, ast};
 
 use super::{MAX_TREE_BYTES, Places};
 use crate::format::read::fault::{Place, Reading};
+use crate::format::read::grid::records;
+use crate::format::read::typed::is_board;
 use crate::format::read::typed::literal::{self, Failure, Literals};
 use crate::format::read::value::Value;
 
@@ -12,6 +14,21 @@ use crate::format::read::value::Value;
 pub fn is_line(text: &str) -> bool {
     text.starts_with('{')
         && text.split_once('\n').is_some_and(|(line, next)| line.len() > 2 && next.starts_with('{'))
+}
+
+/// The records, if `text` is JSON Lines with a cell on each line.
+pub fn cells(text: &str, start: Place) -> Option<impl Iterator<Item = Reading<Value<'_>>>> {
+    let lines = (start.0..).map(Place).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+    let records = lines.map(|(place, line)| match parse(line.trim(), place, true) {
+        Some(Ok(Literals { mut values, .. })) if values.len() == 1 => Ok(values.remove(0)),
+        Some(Err(Failure { fault: Some(fault), .. })) => Err(fault),
+        _ => Err(place.fault("expected one cell on this line")),
+    });
+    let is_cell = |record: &Value| {
+        records::pair(record).is_some()
+            && record.members().iter().all(|(_, field)| field.text().is_some_and(|text| !is_board(text)))
+    };
+    (is_line(text) && is_cell(&records.clone().next()?.ok()?)).then_some(records)
 }
 
 /// Parses a line of JSON Lines, or all of `text`. `None` unless it starts as JSON does.

@@ -20,34 +20,41 @@ const MAX_TREE_BYTES: usize = 8 << 20;
 
 pub struct Document<'a> {
     pub values: Box<dyn Iterator<Item = Reading<Value<'a>>> + 'a>,
-    /// It is a page, most of which is not about boards.
-    pub is_page: bool,
+    pub form: Form,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Data,
+    /// It reads line by line, so that a comment or another line above a board is its title.
+    Headed,
+    /// Only a comment at the head of a document is a title.
+    Listed,
+    /// Most of it is not about boards.
+    Page,
+}
+
+impl<'a> Document<'a> {
+    fn new(values: impl IntoIterator<Item = Reading<Value<'a>>> + 'a, form: Form) -> Self {
+        Self { values: Box::new(values.into_iter()), form }
+    }
 }
 
 /// Parses all that is left, if it is plainly in one format. Only a table may start below other text.
 pub fn parse<'a>(lines: &Lines<'a>, is_first: bool) -> Option<Document<'a>> {
     let (text, place) = (lines.rest.trim_end().strip_suffix("\n```").unwrap_or(lines.rest), lines.place);
-    let document = |values: Vec<_>, is_page| Document { values: Box::new(values.into_iter()), is_page };
     let whole = || {
-        markup(text, place).or_else(|| {
-            Some((
-                yaml::parse(text, place).or_else(|| {
-                    Some(vec![toml::parse(text, place).or_else(|| facts::parse(text, place))?])
-                })?,
-                false,
-            ))
-        })
+        (markup(text, place).or_else(|| yaml::parse(text, place)))
+            .or_else(|| Some(Document::new([toml::parse(text, place)?], Form::Headed)))
+            .or_else(|| Some(Document::new([facts::parse(text, place)?], Form::Data)))
+            .or_else(|| Some(Document::new(table::by_board(json::cells(text, place)?, None), Form::Data)))
     };
-    is_first
-        .then(whole)
-        .flatten()
-        .map(|(values, is_page)| document(values, is_page))
-        .or_else(|| Some(Document { values: table::parse(text, place)?, is_page: false }))
+    is_first.then(whole).flatten().or_else(|| Some(Document::new(table::parse(text, place)?, Form::Data)))
 }
 
-/// The values of HTML or XML, and whether it is a page. Without the crates, the text is searched as a page is.
+/// HTML or XML. Without the crates, the text is searched as a page is.
 #[cfg_attr(not(feature = "markup"), expect(unused_variables))]
-fn markup(text: &str, place: Place) -> Option<(Vec<Reading<Value<'_>>>, bool)> {
+fn markup(text: &str, place: Place) -> Option<Document<'_>> {
     let text = text.trim_start();
     let is_tag =
         text.strip_prefix('<')?.starts_with(|c: char| c.is_ascii_alphabetic() || c == '?' || c == '!');
@@ -59,17 +66,16 @@ fn markup(text: &str, place: Place) -> Option<(Vec<Reading<Value<'_>>>, bool)> {
     }
     #[cfg(feature = "markup")]
     return Some(if html::is_page(text) {
-        (vec![html::parse(text, place)], true)
+        Document::new([html::parse(text, place)], Form::Page)
     } else {
-        (vec![xml::parse(text, place)], false)
+        Document::new([xml::parse(text, place)], Form::Data)
     });
     #[cfg(not(feature = "markup"))]
-    Some((Vec::new(), true))
+    Some(Document::new([], Form::Page))
 }
 
-fn require_small(text: &str, place: Place, format: &str) -> Reading<()> {
-    let too_large =
-        || place.fault(format!("a file of {format} may hold at most {} MiB", MAX_TREE_BYTES >> 20));
+fn require_small(text: &str, place: Place, what: &str) -> Reading<()> {
+    let too_large = || place.fault(format!("{what} may hold at most {} MiB", MAX_TREE_BYTES >> 20));
     (text.len() <= MAX_TREE_BYTES).then_some(()).ok_or_else(too_large)
 }
 

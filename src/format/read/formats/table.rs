@@ -29,7 +29,7 @@ pub fn parse(text: &str, place: Place) -> Option<Values<'_>> {
         Separator::Nothing => return None,
     };
     let names = Separator::of(header).split(header);
-    let has = |wanted: &str| names.iter().any(|name| name.eq_ignore_ascii_case(wanted));
+    let has = |wanted: &str| names.iter().any(|name| key::is(name, wanted));
     let is_long = names.len() > 2
         && (AXES.iter().any(|axes| axes.iter().all(|axis| has(axis)))
             || names.iter().any(|name| key::is_index(name)))
@@ -62,7 +62,8 @@ pub fn parse(text: &str, place: Place) -> Option<Values<'_>> {
         || (has_board_key && known > 1)
     {
         true => Some(Box::new(records(text, place, delimiter))),
-        false => (is_long && sample.len() > 3).then(|| by_board(records(text, place, delimiter))),
+        false => (is_long && sample.len() > 3)
+            .then(|| by_board(records(text, place, delimiter), constant_id(&sample))),
     }
 }
 
@@ -82,7 +83,9 @@ fn records(text: &str, start: Place, delimiter: u8) -> impl Iterator<Item = Read
             let place = Place(start.0 + row.position()?.line() as u32 - 1)
                 .after(&source.as_bytes()[..source.len() - source.trim_start().len()]);
             let cells = || row.iter().take(MAX_CELLS).filter(|cell| delimiter != b' ' || !cell.is_empty());
-            let is_comment = source.trim_start().starts_with("# ") && row.len() < names.len();
+            // Tables that were joined repeat their header.
+            let is_idle = (source.trim_start().starts_with("# ") && row.len() < names.len())
+                || cells().eq(names.iter().map(|name| &**name));
             if names.is_empty() {
                 names = cells().take(MAX_COLUMNS).map(|name| name.to_owned().into()).collect();
                 // Of two columns, the one beside the board is its name.
@@ -91,7 +94,7 @@ fn records(text: &str, start: Place, delimiter: u8) -> impl Iterator<Item = Read
                 }
             } else if source.trim().contains('\n') && source.matches('"').count() % 2 == 1 {
                 return Some(Err(place.fault("this CSV is broken: a quote in this row is never closed")));
-            } else if !is_comment && cells().any(|cell| cell.contains(|c| !"-:".contains(c))) {
+            } else if !is_idle && cells().any(|cell| cell.contains(|c| !"-:".contains(c))) {
                 if names.len() < MAX_COLUMNS && cells().skip(names.len()).any(|cell| !cell.is_empty()) {
                     return Some(Err(place.fault(format!(
                         "this CSV is broken: the header has {}, and this row more",
@@ -111,17 +114,31 @@ fn records(text: &str, start: Place, delimiter: u8) -> impl Iterator<Item = Read
 
 const MAX_COLUMNS: usize = 256;
 
+/// A column such as `id` may number the cells; where it repeats itself, it tells boards apart.
+fn constant_id(sample: &[Value]) -> Option<String> {
+    let is_constant = |at: usize| {
+        sample.iter().all(|record| {
+            record.members().get(at).map(|(_, cell)| cell.text()) == Some(sample[0].members()[at].1.text())
+        })
+    };
+    let is_id = |name: &str| ["id", "date", "day", "game", "gameid"].iter().any(|word| key::is(name, word));
+    let mut columns = sample[0].members().iter().enumerate();
+    columns.find(|(at, (name, _))| is_id(name) && is_constant(*at)).map(|(_, (name, _))| name.to_string())
+}
+
 /// Gathers the cells of a long table into lists, one for each value of the column that tells its boards apart.
-fn by_board<'a>(records: impl Iterator<Item = Reading<Value<'a>>> + 'a) -> Values<'a> {
+pub fn by_board<'a>(
+    records: impl Iterator<Item = Reading<Value<'a>>> + 'a,
+    column: Option<String>,
+) -> Values<'a> {
     let is_id = |name: &str| {
         matches!(Key::of(name), Key::Title | Key::Grid)
             || ["puzzle", "level", "boardid"].iter().any(|word| key::plain(name).starts_with(word))
     };
     let id = move |record: &Value<'a>| {
-        record
-            .members()
-            .iter()
-            .find(|(name, _)| is_id(name))
+        let members = || record.members().iter();
+        (members().find(|(name, _)| is_id(name)))
+            .or_else(|| members().find(|(name, _)| Some(&**name) == column.as_deref()))
             .and_then(|(_, id)| id.text())
             .unwrap_or("")
             .to_owned()

@@ -8,6 +8,8 @@ use crate::format::read::fault::{Place, Reading};
 use crate::format::read::key::Key;
 use crate::format::read::value::Value;
 
+const PIECE_BYTES: usize = 1 << 20;
+
 /// `None` unless a table's header stands above an assignment. A title in brackets may too, so it must parse.
 pub fn parse(text: &str, place: Place) -> Option<Reading<Value<'_>>> {
     let is_header = |line: &str| {
@@ -27,16 +29,44 @@ pub fn parse(text: &str, place: Place) -> Option<Reading<Value<'_>>> {
     let header = head.windows(2).find(|pair| {
         is_header(pair[0]) && pair[1].split_once('=').is_some_and(|(name, _)| !name.contains(['[', '(', ',']))
     })?[0];
+    // The crate's tree is large, so a long file is parsed in pieces, each of whole tables.
+    let is_peer = |line: &str| {
+        is_header(line)
+            && line.matches('.').count() == header.matches('.').count()
+            && line.starts_with("[[") == header.starts_with("[[")
+    };
+    let (mut members, mut rest, mut start) = (Vec::new(), text, place);
+    while !rest.is_empty() {
+        let mut cuts = rest.match_indices("\n[").map(|(at, _)| at + 1).filter(|&at| at >= PIECE_BYTES);
+        let cut = cuts.find(|&at| rest[at..].lines().next().is_some_and(is_peer));
+        let piece;
+        (piece, rest) = rest.split_at(cut.unwrap_or(rest.len()));
+        match tables(piece, start) {
+            Ok(tables) => members.extend_from_slice(tables.members()),
+            Err(fault) => return header.starts_with("[[").then_some(Err(fault)),
+        }
+        start = start.after(piece.as_bytes());
+    }
+    // The file's own name is a better one for its only board than a header.
+    let has_name = members.iter().any(|(key, _)| Key::of(key) == Key::Title);
+    let mut boards = members
+        .iter_mut()
+        .filter(|(_, table)| table.members().iter().any(|(key, _)| Key::of(key).holds_board()));
+    if let (true, Some((_, table)), None) = (has_name, boards.next(), boards.next()) {
+        *table = table.place.map(table.members()[..table.members().len() - 1].to_vec());
+    }
+    Some(Ok(place.map(members)))
+}
+
+fn tables(text: &str, place: Place) -> Reading<Value<'_>> {
+    require_small(text, place, "one table of TOML")?;
     let places = Places::new(text, place);
     let broken = |error: toml::de::Error| {
         places
             .at(error.span().map_or(0, |span| span.start))
             .fault(format!("this TOML is broken: {}", error.message().replace('\n', ", ")))
     };
-    match require_small(text, place, "TOML").and_then(|()| DeTable::parse(text).map_err(broken)) {
-        Ok(table) => Some(map(table.into_inner(), place, "", text, &places, 0)),
-        Err(fault) => header.starts_with("[[").then_some(Err(fault)),
-    }
+    map(DeTable::parse(text).map_err(broken)?.into_inner(), place, "", text, &places, 0)
 }
 
 /// A table that holds a board and has no `name` is named by its `header`.

@@ -7,7 +7,7 @@ use crate::format::read::fault::{Place, Reading};
 use crate::format::read::value::{Member, Value, gathered};
 
 pub fn parse(text: &str, start: Place) -> Reading<Value<'static>> {
-    require_small(text, start, "XML")?;
+    require_small(text, start, "a file of XML")?;
     // Entities of its own could blow a small file up.
     let options = ParsingOptions { allow_dtd: !text.contains("<!ENTITY"), ..ParsingOptions::default() };
     let broken = |error: roxmltree::Error| {

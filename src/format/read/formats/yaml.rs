@@ -1,16 +1,18 @@
 //! YAML, with its aliases and merged keys.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
+use super::{Document, Form};
 use crate::format::read::fault::{Place, Reading};
 use crate::format::read::key::Key;
 use crate::format::read::typed::is_code;
 use crate::format::read::value::{Member, Value};
 
 /// Each document. `None` unless the text nests as only YAML does, or is keys with values and parses.
-pub fn parse(text: &str, place: Place) -> Option<Vec<Reading<Value<'_>>>> {
+pub fn parse(text: &str, place: Place) -> Option<Document<'_>> {
     let is_content = |line: &&str| {
         !line.trim().is_empty()
             && !line.trim_start().starts_with('#')
@@ -24,6 +26,9 @@ pub fn parse(text: &str, place: Place) -> Option<Vec<Reading<Value<'_>>>> {
     let is_plainly = pairs.clone().any(|(line, next)| match (item(line), member(line)) {
         (Some(inner), _) => {
             member(inner).is_some()
+                || (inner.is_empty() || inner.starts_with('&'))
+                    && indent(next) > indent(line)
+                    && member(next).is_some()
                 || item(inner).is_some()
                     && item(next).is_some()
                     && !inner[1..].trim_start().contains(' ')
@@ -38,6 +43,13 @@ pub fn parse(text: &str, place: Place) -> Option<Vec<Reading<Value<'_>>>> {
         }
         _ => false,
     });
+    // In a list of levels, a line above a board may as well be of the level before.
+    let has_deep_lists = pairs.clone().any(|(line, next)| match (item(line), member(line)) {
+        (Some(inner), _) => member(inner).is_some() || item(inner).is_some(),
+        (_, Some((name, ""))) => matches!(Key::of(name), Key::Marks(_)) && item(next).is_some(),
+        _ => false,
+    });
+    let form = if has_deep_lists { Form::Listed } else { Form::Headed };
     // People type a bare grid below `regions:`, and YAML would run its rows together.
     let mut is_flat = || {
         head.iter().all(|line| indent(line) > indent(first) || is_structure(line))
@@ -58,10 +70,10 @@ pub fn parse(text: &str, place: Place) -> Option<Vec<Reading<Value<'_>>>> {
         value.members().iter().map(|(name, _)| name).collect::<HashSet<_>>().len() == value.members().len()
     };
     match (is_plainly || is_flat()).then(|| documents(text, place))? {
-        Ok(values) => {
-            (is_plainly || values.iter().all(has_no_key_twice)).then(|| values.into_iter().map(Ok).collect())
-        }
-        Err(fault) => is_plainly.then(|| vec![Err(fault)]),
+        // Typed boards follow one another under the same keys.
+        Ok(values) => ((is_plainly && has_deep_lists) || values.iter().all(has_no_key_twice))
+            .then(|| Document::new(values.into_iter().map(Ok), form)),
+        Err(fault) => is_plainly.then(|| Document::new([Err(fault)], form)),
     }
 }
 
@@ -99,6 +111,7 @@ fn documents(text: &str, start: Place) -> Reading<Vec<Value<'_>>> {
     let line = |line: usize| Place(start.0 + line as u32 - 1);
     let (mut documents, mut open, mut anchors, mut count) =
         (Vec::new(), Vec::<Open>::new(), HashMap::new(), 0);
+    let (mut lines, mut passed) = (text.lines(), 0);
     for event in Parser::new_from_str(text) {
         let (event, span) = event.map_err(|error| {
             line(error.marker().line()).fault(format!("this YAML is broken: {}", error.info()))
@@ -120,12 +133,29 @@ fn documents(text: &str, start: Place) -> Reading<Vec<Value<'_>>> {
                 let inner = std::mem::replace(&mut count, count_before) - count_before;
                 (Measured { value, count: inner + 2, depth: place.deeper(depth)? }, anchor)
             }
-            Event::Scalar(text, style, anchor, _) => {
+            Event::Scalar(mut text, style, anchor, _) => {
+                // In `name: Queens #12` no comment is meant.
+                let key = open
+                    .last()
+                    .filter(|outer| outer.values.len() % 2 == 1)
+                    .and_then(|outer| outer.values.last()?.text());
+                if key.is_some_and(|key| Key::of(key) == Key::Title) && span.start.line() > passed {
+                    let own =
+                        lines.nth(span.start.line() - std::mem::replace(&mut passed, span.start.line()) - 1);
+                    let is_numbered = |typed: &&str| {
+                        let rest = typed.strip_prefix(&*text).and_then(|rest| rest.strip_prefix(" #"));
+                        rest.is_some_and(|rest| rest.starts_with(char::is_numeric))
+                    };
+                    text = own
+                        .and_then(|own| Some(own.split_once(": ")?.1.trim()))
+                        .filter(is_numbered)
+                        .map_or(text, Into::into);
+                }
                 let is_null = style == ScalarStyle::Plain && matches!(&*text, "~" | "null" | "Null" | "NULL");
                 (
                     Measured {
                         count: 2 + text.len() / 4,
-                        value: if is_null { place.text("") } else { place.text(text) },
+                        value: if is_null { place.text("") } else { place.text(compact(text)) },
                         depth: 0,
                     },
                     anchor,
@@ -140,7 +170,7 @@ fn documents(text: &str, start: Place) -> Reading<Vec<Value<'_>>> {
             ),
             _ => continue,
         };
-        count += found.count;
+        count += found.count + if anchor > 0 { 8 } else { 0 };
         place.require_room(count)?;
         anchors.extend((anchor > 0).then(|| (anchor, found.clone())));
         match open.last_mut() {
@@ -152,6 +182,15 @@ fn documents(text: &str, start: Place) -> Reading<Vec<Value<'_>>> {
         }
     }
     Ok(documents)
+}
+
+/// The parser leaves room to spare in each scalar, and most are one letter or digit.
+fn compact(text: Cow<'_, str>) -> Cow<'_, str> {
+    const LABELS: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+    match Some(&*text).filter(|text| text.len() == 1).and_then(|label| LABELS.find(label)) {
+        Some(at) => LABELS[at..=at].into(),
+        None => String::from(&*text).into(),
+    }
 }
 
 /// Keys and values come in turn. The key `<<` brings the members of other maps, unless they are there already.

@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use super::{cells, folded, labels};
 use crate::board::{Cell, MAX_SIZE};
 use crate::format::read::draft::{Draft, TELLING_SIZE};
-use crate::format::read::fault::{Place, Reading};
+use crate::format::read::fault::{Place, Reading, shown};
+use crate::format::read::key::Key;
 use crate::format::read::value::number;
 use crate::format::walls;
 
@@ -14,11 +15,30 @@ const BASE_64: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstu
 
 /// `None` if `text` is not plainly in one of these forms.
 pub fn board(text: &str, place: Place) -> Option<Reading<Draft>> {
-    let (form, reading) = (address(text, place).map(|reading| ("puzz.link address", reading)))
-        .or_else(|| Some(("Star Battle Notation", notation(text, place)?)))
-        .or_else(|| Some(("star count and labels", prefixed(text, place)?)))
-        .or_else(|| is_fen(text).then(|| ("FEN", Err(place.fault("write each empty cell as `.`")))))?;
+    let (form, reading) =
+        (linked(text, place).or_else(|| address(text, place)).map(|reading| ("puzz.link address", reading)))
+            .or_else(|| Some(("Star Battle Notation", notation(text, place)?)))
+            .or_else(|| Some(("star count and labels", prefixed(text, place)?)))
+            .or_else(|| is_fen(text).then(|| ("FEN", Err(place.fault("write each empty cell as `.`")))))?;
     Some(reading.map_err(|fault| place.fault(format!("{form}: {}", fault.cause))))
+}
+
+/// An address within a line, as in `Easy: <https://…>` or `- [Easy](https://…)`. What stands before it is its name.
+fn linked(text: &str, place: Place) -> Option<Reading<Draft>> {
+    let scheme = text[..text.find("?starbattle")?].rfind("http")?;
+    let (before, from) = text.split_at(scheme);
+    let (own, after) =
+        from.split_at(from.find([' ', '\t', '\n', ',', ';', ')', '>', '"', '\'']).unwrap_or(from.len()));
+    let (mut reading, signs) =
+        (address(own.trim_end_matches('.'), place)?, |c| " \t-*,;:=<>[]()\"'".contains(c));
+    if let Ok(draft) = &mut reading {
+        let name = before.trim_matches(signs);
+        draft.title = (!name.is_empty() && Key::of(name) == Key::Other && name != "URL").then(|| name.into());
+        if after.contains(char::is_alphanumeric) {
+            draft.note(place.fault(format!("{} is no part of a board", shown(after.trim_matches(signs)))));
+        }
+    }
+    Some(reading)
 }
 
 /// `https://puzz.link/p?starbattle/COLUMNS/ROWS/STARS/WALLS`.

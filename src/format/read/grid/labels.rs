@@ -78,7 +78,17 @@ pub fn is_nearly_right(rows: &[Row]) -> bool {
     (4..16).contains(&rows.len()) && require_square(rows).is_ok() && labels().len() <= rows.len() + 2
 }
 
-pub fn require_square(rows: &[Row]) -> Reading<()> {
+/// Whether the rows are about square, of short labels that make runs: a board with a slip, and no lines of code.
+pub fn is_shaped(rows: &[Row]) -> bool {
+    let is_row = |row: &&Row| {
+        row.cells.len().abs_diff(rows.len()) <= 1
+            && row.cells.iter().all(|cell| !cell.contains(|c: char| c.is_ascii_punctuation() && c != '#'))
+            && row.cells.windows(2).any(|pair| pair[0] == pair[1])
+    };
+    rows.len() >= 3 && rows.iter().filter(is_row).count() * 2 > rows.len()
+}
+
+fn require_square(rows: &[Row]) -> Reading<()> {
     let height = rows.len();
     if height <= MAX_SIZE && rows.iter().all(|row| row.cells.len() == height) {
         return Ok(());

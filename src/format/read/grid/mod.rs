@@ -152,10 +152,12 @@ pub fn rows<'a>(lines: &[Line<'a>]) -> Vec<Row<'a>> {
         .unwrap_or_else(|| lines.iter().map(|line| row(line, Separator::of(line.text))).collect())
 }
 
-/// A drawing such as `| |Q| | |`, in which an empty cell is left blank.
+/// A drawing such as `| |Q| | |` or a sheet's `,Q,,`, in which an empty cell is left blank.
 fn boxed<'a>(lines: &[Line<'a>]) -> Option<Vec<Row<'a>>> {
     let row = |line: &Line<'a>| {
-        let cells = line.text.strip_prefix('|')?.strip_suffix('|')?.split('|').map(str::trim);
+        let is_sheet = || lines.len() > 3 && line.text.split([',', ';']).count() == lines.len();
+        let inner = line.text.strip_prefix('|').and_then(|text| text.strip_suffix('|'));
+        let cells = inner.or_else(|| is_sheet().then_some(line.text))?.split(['|', ',', ';']).map(str::trim);
         let cells =
             cells.map(|cell| marks::drawn(cell).map(|_| Cow::from(if cell.is_empty() { "." } else { cell })));
         Some(Row { place: line.place, cells: cells.take(MAX_CELLS).collect::<Option<_>>()? })

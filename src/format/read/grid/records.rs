@@ -6,14 +6,14 @@
 use std::borrow::Cow;
 
 use super::cells::{self, Cells, MAX_CELLS};
-use super::{MAX_LINES, choose, folded, labels};
+use super::{MAX_LINES, ONE_LINE, choose, folded, labels};
 use crate::board::MAX_SIZE;
 use crate::format::read::draft::Draft;
 use crate::format::read::fault::{Place, Reading, shown};
 use crate::format::read::key::{self, AXES, Key};
 use crate::format::read::marks::{self, Mark};
 use crate::format::read::typed::Line;
-use crate::format::read::value::{Value, number};
+use crate::format::read::value::{Member, Value, number};
 
 /// A record has no more fields than these that count.
 const MAX_FIELDS: usize = 24;
@@ -23,10 +23,15 @@ struct Run<'v, 'a> {
     name: Cow<'v, str>,
     place: Place,
     records: &'v [Value<'a>],
+    /// What stands beside the list of them.
+    beside: &'v [Member<'a>],
 }
 
 /// `None` if `value` is no such board even with a slip or two.
 pub fn board<'v>(value: &'v Value) -> Option<Reading<Draft>> {
+    if let Some(records) = of_columns(value).or_else(|| of_keys(value)) {
+        return board(&records);
+    }
     let listed = |(name, list): &'v (Cow<'v, str>, Value)| {
         Some((list.place, (Cow::from(&**name), cells::numbers(list.text()?)?)))
     };
@@ -41,6 +46,10 @@ pub fn board<'v>(value: &'v Value) -> Option<Reading<Draft>> {
         return of_listed(regions);
     }
     let (runs, place) = (runs(value)?, value.place);
+    // The only map in a list is no region or row, but a level with keys of its own.
+    if matches!(&runs[..], [only] if !only.beside.is_empty()) {
+        return None;
+    }
     let records: Vec<(&Run, &Value)> = runs
         .iter()
         .flat_map(|run| run.records.iter().map(move |record| (run, record)))
@@ -59,9 +68,11 @@ pub fn board<'v>(value: &'v Value) -> Option<Reading<Draft>> {
     let spots =
         |skip: usize| records.iter().map(|(_, record)| spot(record, skip)).collect::<Option<Vec<_>>>();
     let in_order = |skip: usize| {
-        let reading = order(&spots(skip)?, &records, place)?.and_then(|records| {
-            of_records(&records, &runs, true, place)
-                .unwrap_or_else(|| Err(place.fault("these cells name no regions")))
+        let reading = order(&spots(skip)?, &records, place)?.and_then(|(records, base)| {
+            let mut draft = of_records(&records, &runs, true, place)
+                .unwrap_or_else(|| Err(place.fault("these cells name no regions")))?;
+            draft.base = Some(base);
+            Ok(draft)
         });
         Some((["with the label last", "with the label first"][skip].to_owned(), reading))
     };
@@ -73,6 +84,28 @@ pub fn board<'v>(value: &'v Value) -> Option<Reading<Draft>> {
             .filter(|reading| reading.is_ok() || runs.len() > 1 || records.len() > MAX_SIZE),
         false => Some(choose(place, readings)),
     }
+}
+
+/// The records of a table that is kept by columns: `{"row": […], "col": […], "region": […]}`.
+fn of_columns<'a>(table: &Value<'a>) -> Option<Value<'a>> {
+    let count = table.members().first()?.1.items().len();
+    let record = |at: usize| {
+        let cell = |(name, column): &Member<'a>| Some((name.clone(), column.items().get(at)?.clone()));
+        Some(table.place.map(table.members().iter().take(MAX_FIELDS).map(cell).collect::<Option<Vec<_>>>()?))
+    };
+    (ONE_LINE..MAX_CELLS).contains(&count).then(|| pair(&record(0)?))??;
+    Some(table.place.list((0..count).map(record).collect::<Option<Vec<_>>>()?))
+}
+
+/// The records of a map from cells to labels: `{"0,1": "red", …}`.
+fn of_keys<'a>(map: &Value<'a>) -> Option<Value<'a>> {
+    let record = |(cell, label): &Member<'a>| {
+        let [row, column] = cells::numbers(cell)?.try_into().ok()?;
+        let [row, column] = [row, column].map(|number: usize| label.place.text(number.to_string()));
+        Some(label.place.map([("row".into(), row), ("col".into(), column), ("region".into(), label.clone())]))
+    };
+    let members = Some(map.members()).filter(|members| (ONE_LINE..MAX_CELLS).contains(&members.len()))?;
+    Some(map.place.list(members.iter().map(record).collect::<Option<Vec<_>>>()?))
 }
 
 /// Reads lines such as `red: (0,0) (0,1)` or `1 2 5` as each region's cells.
@@ -109,10 +142,14 @@ fn runs<'v, 'a>(value: &'v Value<'a>) -> Option<Vec<Run<'v, 'a>>> {
     let (items, members) = (value.items(), value.members());
     let is_record = |item: &Value| match item.is_map() {
         true => spot(item, 0).is_some_and(|spot| spot.len() == 2) || item.content().is_map(),
-        false => item.items().len() == 3 && item.items()[0].text().is_some(),
+        false => match item.items() {
+            [first, _, _] => first.text().is_some(),
+            [one, other] => one.text().is_none() != other.text().is_none() && spot(item, 0).is_some(),
+            _ => false,
+        },
     };
     if items.len() >= 4 && items.iter().take(MAX_LINES).all(is_record) {
-        return Some(vec![Run { name: "".into(), place: value.place, records: items }]);
+        return Some(vec![Run { name: "".into(), place: value.place, records: items, beside: &[] }]);
     }
     let run = |(index, (key, run)): (usize, (&'v str, &'v Value<'a>))| {
         let is_name = |key: &str| key::is_label(key) || matches!(key, "name" | "label" | "id");
@@ -127,7 +164,12 @@ fn runs<'v, 'a>(value: &'v Value<'a>) -> Option<Vec<Run<'v, 'a>>> {
             .find(|(key, _)| matches!(&**key, "cells" | "positions" | "squares" | "coords" | "coordinates"));
         let list = listed.map_or(run, |(_, list)| list).content();
         let records = if list.is_map() { std::slice::from_ref(list) } else { list.items() };
-        list.text().is_none().then_some(Run { name, place: run.place, records })
+        list.text().is_none().then_some(Run {
+            name,
+            place: run.place,
+            records,
+            beside: if std::ptr::eq(list, run) { &[] } else { run.members() },
+        })
     };
     let keyed = items.iter().map(|item| ("", item)).chain(members.iter().map(|(key, value)| (&**key, value)));
     keyed.take(2 * MAX_LINES).enumerate().map(run).collect()
@@ -136,8 +178,7 @@ fn runs<'v, 'a>(value: &'v Value<'a>) -> Option<Vec<Run<'v, 'a>>> {
 /// `[2, 3]`, `{"row": 2, "col": 3}`, or a map with one of those under `position`.
 pub fn pair(value: &Value) -> Option<[usize; 2]> {
     let members = || value.members().iter().take(MAX_FIELDS);
-    let under =
-        |wanted: &str| members().find(|(key, _)| key.eq_ignore_ascii_case(wanted)).map(|(_, value)| value);
+    let under = |wanted: &str| members().find(|(key, _)| key::is(key, wanted)).map(|(_, value)| value);
     match value.items() {
         [row, column] => Some([row.number()?, column.number()?]),
         _ => (AXES.iter().find_map(|[row, column]| Some([under(row)?.number()?, under(column)?.number()?])))
@@ -160,12 +201,12 @@ fn spot(record: &Value, skip: usize) -> Option<Vec<usize>> {
 
 type Placed<'r, 'v, 'a> = (&'r Run<'v, 'a>, &'v Value<'a>);
 
-/// The records in reading order; or `None` if too few of the spots are different cells of one board.
+/// The records in reading order, and the number that they count from; or `None` if too few of the spots are different cells of one board.
 fn order<'r, 'v, 'a>(
     spots: &[Vec<usize>],
     records: &[Placed<'r, 'v, 'a>],
     place: Place,
-) -> Option<Reading<Vec<Placed<'r, 'v, 'a>>>> {
+) -> Option<Reading<(Vec<Placed<'r, 'v, 'a>>, usize)>> {
     let (size, are_pairs) = ((spots.len() as f64).sqrt().round() as usize, spots[0].len() == 2);
     let count = if are_pairs { size } else { size * size };
     let mut distinct: Vec<_> = spots
@@ -200,7 +241,7 @@ fn order<'r, 'v, 'a>(
             place.fault(format!("cell {}, counting from {base}, is in no region", missing(at)))
         })
     };
-    Some(ordered.into_iter().enumerate().map(found).collect())
+    Some(ordered.into_iter().enumerate().map(found).collect::<Reading<_>>().map(|records| (records, base)))
 }
 
 /// A text, or a colour such as `(187, 163, 226)`.
@@ -224,6 +265,8 @@ fn fields<'v>(records: &[Placed<'_, 'v, '_>]) -> Vec<(String, Cells<'v>)> {
     for (at, &(_, record)) in records.iter().enumerate() {
         let parts = if are_colours { std::slice::from_ref(record) } else { record.items() };
         let keyed = record.members().iter().map(|(key, value)| (key.to_string(), value));
+        // An element of XML is only its text unless it has attributes.
+        let keyed = keyed.chain((!are_colours && record.text().is_some()).then(|| (String::new(), record)));
         for (name, value) in keyed
             .chain((1..).zip(parts).map(|(index, part)| (format!("part {index} of each cell"), part)))
             .take(MAX_FIELDS)
@@ -274,7 +317,7 @@ fn of_records(records: &[Placed], runs: &[Run], are_placed: bool, place: Place) 
         .map(|(name, cells)| (format!("by {}", shown(name)), read(cells)))
         .collect();
     if !are_placed
-        && (records[0].1.text().is_some()
+        && ((records[0].1.text().is_some() && !records.iter().any(|(_, record)| record.is_map()))
             || records[0].1.items().len() == 1
             || !(is_grid || (has_label && runs.len() == 1)))
     {
@@ -303,6 +346,12 @@ fn of_records(records: &[Placed], runs: &[Run], are_placed: bool, place: Place) 
     let mut reading = (!readings.is_empty()).then(|| choose(place, readings))?;
     for draft in reading.iter_mut().filter(|draft| draft.has_regions()) {
         fields.iter().for_each(|(name, cells)| tell(draft, name, cells, place));
+        let mut beside = runs.iter().flat_map(|run| run.beside);
+        if let Some((name, value)) =
+            beside.find(|(name, _)| matches!(Key::of(name), Key::Marks(_) | Key::Stars))
+        {
+            draft.leave_out(name, value.place);
+        }
     }
     Some(reading)
 }
@@ -331,8 +380,26 @@ fn tell(draft: &mut Draft, name: &str, cells: &Cells, place: Place) {
             match cells.iter().all(|cell| cell == background || marks::drawn(cell).is_some()) && are_drawn {
                 _ if is_own || Key::of(name) == Key::Title => {}
                 true => draft.tell("marks", &grid(background)),
-                false => draft.tell(name, &grid(background)),
+                false => match cells.iter().filter(|&cell| cell != background).count() {
+                    odd if 2 * odd <= cells.len() => draft.leave_out(name, place),
+                    _ => draft.tell(name, &grid(background)),
+                },
             }
+        }
+        // What every cell has is part of a page's furniture.
+        Key::Marks(_) if cells.iter().all(|cell| *cell == cells[0]) && draft.size > 1 => {
+            draft.note(place.fault(format!("{} is left out: every cell has it", shown(name))))
+        }
+        // In a column `queen`, an `x` is a tick.
+        Key::Marks(_) if !key::is(name, "marks") => {
+            let tick = |cell: &Cow<str>| {
+                place.text(if marks::drawn(cell) == Some(Mark::Cross) {
+                    "1".into()
+                } else {
+                    cell.to_string()
+                })
+            };
+            draft.tell(name, &place.list(cells.iter().map(tick)))
         }
         Key::Marks(_) => draft.tell(name, &grid("")),
         Key::Stars if cells.iter().any(|cell| *cell != cells[0]) => draft.tell("marks", &grid("")),

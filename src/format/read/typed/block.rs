@@ -135,6 +135,7 @@ fn rows_ahead<'a>(start: &Lines<'a>) -> Vec<Row<'a>> {
             continue;
         }
         let is_statement = lines::assignment(text).is_some_and(|(name, _)| Key::of(name) != Key::Other)
+            || lines::is_stated(text)
             || text.ends_with(['[', '{'])
             || text.contains("[[");
         let (line, is_full) = (

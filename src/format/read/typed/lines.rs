@@ -4,6 +4,8 @@ use crate::format::read::fault::Place;
 use crate::format::read::grid::cells::{self, Separator, is_colour, within_quotes};
 use crate::format::read::grid::{self, ONE_LINE};
 use crate::format::read::key::Key;
+use crate::format::read::marks;
+use crate::format::read::value::number;
 
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
@@ -58,10 +60,18 @@ pub fn is_decoration(line: &str) -> bool {
 
 pub fn is_comment(line: &str) -> bool {
     if line.starts_with('#') {
-        return line.starts_with("# ") || !starts_with_label(line);
+        return line.starts_with("# ") || !(constant(line).is_some() || starts_with_label(line));
     }
-    ["//", "/*", "% ", "%%", "%YAML", "-- ", "<!--"].iter().any(|start| line.starts_with(start))
+    ["//", "/*", "% ", "%%", "%YAML", "-- ", "--[[", "<!--"].iter().any(|start| line.starts_with(start))
+        || (line.starts_with('%') && (line.contains(" = ") || line.contains('(') && line.ends_with('.')))
         || (line.starts_with("; ") && line.matches(';').count() == 1)
+}
+
+/// The name and the value of C's `#define N 8` or an answer-set program's `#const n=8.`
+pub fn constant(line: &str) -> Option<(&str, &str)> {
+    let defined = || line.strip_prefix("#define ")?.trim().split_once([' ', '\t']);
+    let (name, value) = defined().or_else(|| line.strip_prefix("#const ")?.split_once('='))?;
+    Some((name.trim(), value.split('.').next()?.trim()))
 }
 
 /// Whether a leading `#` is part of a row: of a colour, of a spreadsheet's `#REF!`, or of a board on one line.
@@ -94,10 +104,18 @@ pub fn is_code(line: &str) -> bool {
     (KEYWORDS.split(' ').any(|word| word == first)
         && (line.contains(['=', '{', ';'])
             || line.ends_with("):")
-            || (first == "class" && line.ends_with(':'))))
+            || (first == "class" && line.ends_with(':') && line.matches(' ').count() == 1)))
         || (matches!(first, "import" | "package" | "#include" | "namespace") && line.contains(' '))
+        || (first == "module" && line.ends_with(" where"))
         || (first == "from" && line.contains(" import "))
         || ["print(", "console.", "#!/", "<?php", "if __name__"].iter().any(|start| line.starts_with(start))
+}
+
+/// Whether it is `size 8` or `stars 2`, which states a fact without a sign.
+pub fn is_stated(line: &str) -> bool {
+    line.split_once(' ').is_some_and(|(name, value)| {
+        name.len() > 3 && matches!(Key::of(name), Key::Size | Key::Stars) && number(value).is_some()
+    })
 }
 
 /// Whether the brace that ends it opens statements, and no value.
@@ -152,6 +170,14 @@ pub fn bare(line: &str) -> &str {
     };
     let line =
         line.match_indices(['#', '/']).map(|(at, _)| at).find(is_comment).map_or(line, |at| &line[..at]);
+    // A drawing of boxes may have its ranks beside it.
+    let boxes = line.trim_matches(|c: char| c == ' ' || c.is_ascii_digit());
+    if boxes.starts_with("| ")
+        && boxes.ends_with(" |")
+        && boxes.split('|').all(|cell| marks::drawn(cell.trim()).is_some())
+    {
+        return boxes;
+    }
     let is_item = |item: &&str| item.starts_with(['[', '"', '\'']) || !item.trim_end().contains(' ');
     unwrapped(line.strip_prefix("- ").filter(is_item).unwrap_or(line))
 }

@@ -4,8 +4,12 @@ use std::borrow::Cow;
 
 use crate::format::read::fault::{Fault, Place};
 use crate::format::read::grid::cells::{is_colour, unquoted};
+use crate::format::read::grid::records;
 use crate::format::read::key::Key;
 use crate::format::read::value::{Kind, MAX_VALUES, Value};
+
+/// No list is longer: twice the most boards.
+const MAX_ITEMS: usize = 1_000_000;
 
 /// The brackets and strings up to the end of a statement.
 pub struct Literals<'a> {
@@ -26,7 +30,10 @@ pub fn parse(text: &str, place: Place, is_code: bool) -> Result<Literals<'_>, Fa
     let mut parser = Parser { rest: text, place, is_code, count: 0 };
     match parser.sequence("", 0) {
         Ok(mut all) => {
-            let has_tail = all.words < all.values.len();
+            let has_tail = all
+                .values
+                .get(all.words)
+                .is_some_and(|word| !matches!(word.text(), Some("as" | "satisfies")));
             all.values.truncate(all.words);
             Ok(Literals { values: all.values, has_tail, rest: parser.rest })
         }
@@ -135,7 +142,12 @@ impl<'a> Parser<'a> {
                 [b'/', b'*', ..] => rest.find("*/").map_or(rest.len(), |at| at + 2),
                 [b'/', b'/', ..] => line(),
                 [b'#', ..] if !is_colour(rest) => line(),
-                [b'%', ..] if is_matrix => line(),
+                [b'%', ..] if is_matrix || all.row_ends.last() == Some(&all.values.len()) => line(),
+                [b'.', b'.', b'.', b'\n', ..]
+                    if opening == "[" && all.values.len() == all.row_ends.last().copied().unwrap_or(0) =>
+                {
+                    3
+                }
                 [b';', ..] if self.is_code && opening != "[" => return Err(None),
                 [sign @ (b',' | b';' | b'|'), ..] if *sign != b'|' || is_matrix => {
                     all.row_ends.extend((*sign != b',' && opening == "[").then_some(all.values.len()));
@@ -147,6 +159,12 @@ impl<'a> Parser<'a> {
                         all.values.pop_if(|last| last.text().is_some())
                     {
                         all.keys.push((all.values.len(), key));
+                    } else if let Some([row, column]) =
+                        all.values.last().and_then(records::pair).filter(|_| opening == "{")
+                    {
+                        // `{(0, 1): "red"}`
+                        all.values.pop();
+                        all.keys.push((all.values.len(), format!("{row},{column}").into()));
                     }
                     all.end_item();
                     1 + usize::from(after.starts_with(b">"))
@@ -160,7 +178,7 @@ impl<'a> Parser<'a> {
     /// Parses a word, a string or a pair of brackets.
     fn term(&mut self, all: &mut Sequence<'a>, is_matrix: bool, depth: usize) -> Parsed<()> {
         self.count += 1;
-        self.place.require_room(self.count.max(all.values.len() * (MAX_VALUES >> 20)))?;
+        self.place.require_room(self.count.max(all.values.len() * (MAX_VALUES / MAX_ITEMS)))?;
         let (place, is_end) =
             (self.place, |c: char| " \t\n,;:=[]{}()\"“".contains(c) || (is_matrix && c == '|'));
         let is_string = |rest: &str| rest.starts_with(['"', '\'', '`', '“']);

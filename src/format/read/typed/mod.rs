@@ -11,15 +11,15 @@ use std::mem::take;
 use super::draft::{Draft, dimensions};
 use super::fault::{Place, Reading};
 use super::find::{Finder, Limited};
-use super::formats;
+use super::formats::{self, Form};
 use super::grid::cells::{self, MAX_LINE_BYTES};
-use super::grid::{self, labels, records};
+use super::grid::{self, labels, records, sheet};
 use super::key::{self, Key, Role};
 use super::marks::{self, Marking};
 use super::value::{Value, number};
-use crate::board::MAX_SIZE;
+use crate::board::{MAX_SIZE, Rule};
 use block::Block;
-pub use lines::{Line, Lines, is_board, is_code};
+pub use lines::{Line, Lines, constant, is_board, is_code};
 use preface::{Rank, Title};
 use scope::Scope;
 
@@ -35,7 +35,9 @@ pub fn walk_string(text: &str, place: Place, finder: &mut Finder) -> Limited {
 }
 
 fn walk_lines(lines: Lines, finder: &mut Finder) -> Limited {
-    finder.is_code = lines.clone().take(2000).any(|line| is_code(line.text));
+    // A title may look like a line of a program, but a program's boards are literals.
+    finder.is_code = lines.clone().take(2000).any(|line| is_code(line.text))
+        && lines.rest.contains(['=', '[', '{', '"', '\'', '`']);
     let mut walker =
         Walker { scope: Scope::new(finder), lines, announced: None, tries: TRIES, is_first: true };
     while let Some(line) = walker.lines.clone().next() {
@@ -68,6 +70,9 @@ impl<'a> Walker<'a, '_> {
             return self.scope.finder.spend(text.len() + self.scope.preface.facts.len());
         }
         self.scope.finder.spend(text.len().min(MAX_LINE_BYTES) + 4)?;
+        if is_code && !lines::is_comment(text) {
+            self.scope.enter(line.place, self.lines.rest.bytes().take_while(u8::is_ascii_whitespace).count());
+        }
         let is_announced = self.announced.is_some_and(|(_, key, _)| key == Key::Regions);
         if self.take_announced_marks() {
             return Ok(());
@@ -76,8 +81,20 @@ impl<'a> Walker<'a, '_> {
         if let Some(block) = (self.tries > 0).then(|| block::whole(&self.lines, is_announced)).flatten() {
             return self.take_block(block);
         }
-        // A row of empty boxes looks like a border.
-        if lines::is_decoration(text) && (!text.starts_with("| ") || text.contains('-')) {
+        // A row of empty boxes looks like a border, and so do the quotes of a docstring.
+        let is_quote = is_code && text.starts_with(['"', '\'']);
+        let is_border =
+            |line: Line| line.text.starts_with(['+', '┌', '└']) && lines::is_decoration(line.text);
+        let below = |count| self.lines.clone().nth(count);
+        let names_columns = |line: Line| line.text.starts_with("a  ") && sheet::is_counting(line.text);
+        if is_border(line)
+            && below(1).is_some_and(names_columns)
+            && below(2).is_none_or(|line| line.text.is_empty())
+        {
+            self.lines.nth(1);
+        } else if (lines::is_decoration(text) && !is_quote && (!text.starts_with("| ") || text.contains('-')))
+            || (names_columns(line) && below(1).is_some_and(is_border))
+        {
             self.lines.next();
         } else if let Some(comment) =
             [text, lines::unwrapped(text)].into_iter().find(|text| lines::is_comment(text))
@@ -88,7 +105,9 @@ impl<'a> Walker<'a, '_> {
             && !self.take_statement(line, is_first)?
         {
             let key = setting(text).0;
-            let is_setting = key != Key::Other && !key.holds_board() && text.contains([':', '=']);
+            let is_setting = key != Key::Other
+                && !key.holds_board()
+                && (text.contains([':', '=']) || text.starts_with('#') || lines::is_stated(text));
             match (!is_setting).then(|| block::at(&self.lines, is_announced)).flatten() {
                 Some(block) => self.take_block(block)?,
                 None if text.len() > MAX_LINE_BYTES && !is_code => self.take_block(Block {
@@ -103,8 +122,8 @@ impl<'a> Walker<'a, '_> {
     }
 
     fn take_comment(&mut self, line: Line<'a>) {
-        let end = [("/*", "*/"), ("<!--", "-->")].into_iter().find(|(start, _)| line.text.starts_with(start));
-        match end {
+        let ends = [("/*", "*/"), ("<!--", "-->"), ("--[[", "]]")];
+        match ends.into_iter().find(|(start, _)| line.text.starts_with(start)) {
             Some((_, end)) => self.lines.skip_to(
                 self.lines
                     .rest
@@ -113,31 +132,15 @@ impl<'a> Walker<'a, '_> {
             ),
             None => drop(self.lines.next()),
         }
-        let Some(text) = line.text.strip_prefix('#').filter(|text| {
-            !text.starts_with(['!', '[']) && !is_code(line.text) && !text.starts_with("const ")
-        }) else {
-            return;
-        };
-        // A spreadsheet pads a line to the width of the grid.
-        let text = text.trim_start_matches('#').trim();
-        let text = if text.ends_with(",,") || text.ends_with(";;") {
-            text.trim_end_matches([',', ';'])
-        } else {
-            text
-        };
-        match setting(text) {
-            (Key::Title, _, text) if !text.is_empty() => self.scope.preface.offer(Title {
-                line: Line { text, ..line },
-                rank: Rank::Stated,
-                is_comment: true,
-            }),
-            _ if text.chars().all(|c| "#-=*".contains(c)) => {}
-            _ => self.take_heading(Line { text, ..line }, true),
-        }
+        Title::of_comment(line).into_iter().for_each(|title| self.take_title(title));
     }
 
-    fn take_heading(&mut self, line: Line<'a>, is_comment: bool) {
-        let lower = line.text.to_lowercase();
+    fn take_title(&mut self, title: Title<'a>) {
+        self.scope.preface.offer(title);
+        if title.rank == Rank::Stated {
+            return;
+        }
+        let (line, lower) = (title.line, title.line.text.to_lowercase());
         let meanings = [
             ("blocked", "blocked"),
             ("given", "given"),
@@ -151,13 +154,6 @@ impl<'a> Walker<'a, '_> {
             meanings.into_iter().find(|(word, _)| lower.contains(word)).map_or(line.text, |(_, name)| name);
         self.announced =
             Some((name, Key::of(name), false)).filter(|(_, key, _)| matches!(key, Key::Marks(_)));
-        let is_remark =
-            line.text.split_once(": ").is_some_and(|(key, _)| key.chars().all(char::is_alphabetic));
-        self.scope.preface.offer(Title {
-            line,
-            rank: if is_remark { Rank::Remark } else { Rank::Heading },
-            is_comment,
-        });
     }
 
     /// Takes a line that is no part of a grid or of a literal.
@@ -170,7 +166,11 @@ impl<'a> Walker<'a, '_> {
                 value = own;
                 self.lines.skip_to(from_line.split_once(';').map_or("", |(_, more)| more));
             }
-            None => drop(self.lines.next()),
+            // So may a comment of several lines.
+            None => match line.text.split_once(" /*").filter(|(own, _)| !own.contains(['"', '\'', '/'])) {
+                Some(_) => self.lines.skip_to(&from_line[from_line.find(" /*").unwrap_or(0) + 1..]),
+                None => drop(self.lines.next()),
+            },
         }
         let fact = |name: &'a str, value: std::borrow::Cow<'a, str>| (name.into(), line.place.text(value));
         let (bare, is_code) = (lines::bare(value), self.scope.finder.is_code);
@@ -187,7 +187,10 @@ impl<'a> Walker<'a, '_> {
                 .scope
                 .preface
                 .offer(Title { line: Line { text: value, ..line }, rank: Rank::Stated, is_comment: false }),
-            _ if is_code => {}
+            Key::Rule if is_code && bare.parse::<Rule>().is_ok() => {
+                self.scope.add_fact(fact(name, bare.into()))
+            }
+            _ if is_code || line.text.starts_with("#const ") => {}
             Key::Size if dimensions(bare).is_some() => self.scope.preface.facts.push(fact(name, bare.into())),
             Key::Rule if !value.is_empty() => self.scope.add_fact(fact(name, bare.into())),
             Key::Marks(_)
@@ -196,16 +199,16 @@ impl<'a> Walker<'a, '_> {
             {
                 self.scope.add_fact(fact(name, value.into()))
             }
+            Key::Marks(Role::Blocked) if !value.is_empty() && name.eq_ignore_ascii_case("blocked") => {
+                self.scope.add_fact(fact(name, value.into()))
+            }
             _ if dimensions(line.text).is_some() || (line.text.len() < 4 && number(line.text).is_some()) => {
                 self.scope.add_size(line)
             }
             _ if line.text.contains(" = ") || line.text.ends_with("()") => self.scope.preface.add_stray(line),
             _ => match key::stars_mentioned(line.text) {
                 Some((stars, true)) => self.scope.add_fact(fact("stars", stars.to_string().into())),
-                _ => self.take_heading(
-                    Line { text: line.text.trim_matches(['=', '-', '*', ':', ' ']), ..line },
-                    false,
-                ),
+                _ => self.take_title(Title::of_text(line)),
             },
         }
         if matches!(key, Key::Marks(_)) && value.is_empty() {
@@ -267,10 +270,18 @@ impl<'a> Walker<'a, '_> {
         {
             return Ok(());
         }
-        for draft in readings.into_iter().map(Draft::from) {
+        for mut draft in readings.into_iter().map(Draft::from) {
+            // A lone `Q` among other text is no board.
+            self.scope
+                .preface
+                .strays()
+                .filter(|_| draft.size == 1 && !draft.has_regions())
+                .into_iter()
+                .for_each(|fault| draft.refuse(fault));
             let is_plain =
                 || draft.is_telling() && (draft.has_regions() || labels::are_drawn(&grid::rows(&lines)));
-            if !is_code || (is_announced && draft.fault.is_none()) || is_plain() {
+            let is_broken = || draft.fault.is_some() && labels::is_shaped(&grid::rows(&lines));
+            if !is_code || (is_announced && draft.fault.is_none()) || is_plain() || is_broken() {
                 self.scope.add(draft);
             }
         }
@@ -291,7 +302,13 @@ impl<'a> Walker<'a, '_> {
             .and_then(|draft| draft.markings.first())
             .map(|(.., marking)| marking.clone());
         match (drawn.or_else(|| Marking::of_rows(&rows)).filter(fits), reading) {
-            (Some(marking), _) => self.scope.mark_last(Role::Pieces, lines[0].place, marking),
+            (Some(marking), _) => {
+                if reading.is_err() && marking.placed().is_some_and(|placed| (1..last.size).contains(&placed))
+                {
+                    last.note(lines[0].place.fault("these marks are read as given pieces; a line `blocked:` above them makes them blocked cells"));
+                }
+                self.scope.mark_last(Role::Pieces, lines[0].place, marking)
+            }
             (None, Err(fault)) if labels::are_drawn(&rows) => last.refuse(fault.clone()),
             (None, _) => return false,
         }
@@ -305,13 +322,16 @@ impl<'a> Walker<'a, '_> {
         self.scope.finder.is_code = false;
         for value in document.values {
             match value {
-                Ok(value) => self.scope.finder.search(&value, !document.is_page)?,
+                Ok(value) => self.scope.finder.search(&value, document.form != Form::Page)?,
                 Err(fault) => self.scope.finder.add(Err(fault).into()),
             }
         }
         if self.scope.finder.found.len() > start {
+            if matches!(document.form, Form::Headed | Form::Listed) {
+                self.scope.name_by_headings(start, self.lines.clone(), document.form == Form::Listed);
+            }
             self.scope.adopt(start);
-        } else if document.is_page {
+        } else if document.form == Form::Page {
             // A page without cells may have the board in a script.
             self.scope.finder.is_code = true;
             return Ok(false);
@@ -382,7 +402,8 @@ impl<'a> Walker<'a, '_> {
         let value =
             <[Value; 1]>::try_from(found.values).map_or_else(|values| line.place.list(values), |[only]| only);
         let is_computed = self.scope.finder.is_code
-            && (found.has_tail || (matches!(key, Key::Marks(_)) && Marking::of(&value) == Marking::Unknown));
+            && (found.has_tail
+                || (matches!(key, Key::Marks(_) | Key::Stars) && !Marking::of(&value).names_cells()));
         if !is_computed {
             let finder = &mut *self.scope.finder;
             grid::of_value(&value)
@@ -436,8 +457,10 @@ fn after<'a>(lines: &Lines<'a>, count: usize) -> Lines<'a> {
 
 /// The meaning, the key and the value of `size: 8`, `const N = 8;` or `stars,2`; or of a key that stands alone.
 fn setting(line: &str) -> (Key, &str, &str) {
-    let (name, value) =
-        lines::assignment(line).or_else(|| line.split_once([',', ';', '\t'])).unwrap_or((line, ""));
+    let (name, value) = (lines::constant(line).or_else(|| lines::assignment(line)))
+        .or_else(|| line.split_once([',', ';', '\t']))
+        .or_else(|| line.split_once(' ').filter(|_| lines::is_stated(line)))
+        .unwrap_or((line, ""));
     let name = if Key::of(name) == Key::Other && line.contains('=') { lines::variable(name) } else { name };
     (Key::of(name), name, value.trim().trim_end_matches([',', ';']))
 }

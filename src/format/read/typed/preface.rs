@@ -1,9 +1,11 @@
 //! Gathers what the lines above a board say about it.
 
-use super::lines::Line;
+use super::lines::{Line, is_code};
+use super::setting;
 use crate::format::read::draft::{Draft, dimensions};
 use crate::format::read::fault::{Fault, counted, shown};
 use crate::format::read::grid::cells::unquoted;
+use crate::format::read::key::Key;
 use crate::format::read::value::{Member, number};
 
 /// How surely a line is the board's name. Among equals the nearest to the board wins.
@@ -21,6 +23,39 @@ pub struct Title<'a> {
     pub line: Line<'a>,
     pub rank: Rank,
     pub is_comment: bool,
+}
+
+impl<'a> Title<'a> {
+    fn new(line: Line<'a>, is_comment: bool) -> Self {
+        let is_remark =
+            line.text.split_once(": ").is_some_and(|(key, _)| key.chars().all(char::is_alphabetic));
+        Self { line, rank: if is_remark { Rank::Remark } else { Rank::Heading }, is_comment }
+    }
+
+    pub fn of_text(line: Line<'a>) -> Self {
+        Self::new(Line { text: line.text.trim_matches(['=', '-', '*', ':', ' ']), ..line }, false)
+    }
+
+    /// Only a comment such as `# Spiral` is a title.
+    pub fn of_comment(line: Line<'a>) -> Option<Self> {
+        let text = line
+            .text
+            .strip_prefix('#')
+            .filter(|text| !text.starts_with(['!', '[']) && !is_code(line.text))?;
+        // A spreadsheet pads a line to the width of the grid.
+        let text = text.trim_start_matches('#').trim();
+        let text = if text.ends_with(",,") || text.ends_with(";;") {
+            text.trim_end_matches([',', ';'])
+        } else {
+            text
+        };
+        match setting(text) {
+            (Key::Title, _, text) if !text.is_empty() => {
+                Some(Self { line: Line { text, ..line }, rank: Rank::Stated, is_comment: true })
+            }
+            _ => text.contains(|c| !"#-=*".contains(c)).then(|| Self::new(Line { text, ..line }, true)),
+        }
+    }
 }
 
 #[derive(Default)]

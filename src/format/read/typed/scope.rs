@@ -2,8 +2,8 @@
 
 use std::mem::take;
 
-use super::lines::Line;
-use super::preface::{Preface, Rank};
+use super::lines::{Line, Lines};
+use super::preface::{Preface, Rank, Title};
 use crate::format::read::draft::{Draft, dimensions};
 use crate::format::read::fault::{Place, shown};
 use crate::format::read::find::Finder;
@@ -23,6 +23,12 @@ pub struct Scope<'a, 'f> {
     paragraph_has_board: bool,
     /// The last board is a lone number, which may yet prove to be the size line of the next.
     ends_in_number: bool,
+    /// In source code: the line being read and its indentation, which tells the block that it stands in.
+    line: (Place, usize),
+    /// The indentation of the last board, until its block ends.
+    board_indent: Option<usize>,
+    /// What open blocks have said, with their indentation. It holds only for a board within them.
+    locals: Vec<(usize, Member<'a>)>,
 }
 
 fn is_shared((name, value): &Member) -> bool {
@@ -39,16 +45,76 @@ fn shared(facts: &[Member]) -> Draft {
 impl<'a, 'f> Scope<'a, 'f> {
     pub fn new(finder: &'f mut Finder) -> Self {
         let (preface, head, run) = (Preface::default(), shared(&[]), shared(&[]));
-        Self { finder, preface, head, run, paragraph_has_board: false, ends_in_number: false }
+        let (paragraph_has_board, ends_in_number, board_indent, locals) = Default::default();
+        Self {
+            finder,
+            preface,
+            head,
+            run,
+            paragraph_has_board,
+            ends_in_number,
+            line: (Place(0), 0),
+            board_indent,
+            locals,
+        }
+    }
+
+    /// Goes on to a line of source code, which ends the blocks that are indented further.
+    pub fn enter(&mut self, place: Place, indent: usize) {
+        if place == self.line.0 {
+            return;
+        }
+        if self.board_indent.take_if(|own| *own > indent).is_some()
+            || (self.finder.found.is_empty() && indent > self.line.1)
+        {
+            self.end_paragraph();
+        }
+        self.line = (place, indent);
+        while let Some((_, fact)) = self.locals.pop_if(|(own, _)| *own > indent) {
+            // Under a key that means nothing, it earns a note at most.
+            self.preface.facts.push(("".into(), fact.1.place.map([fact])));
+        }
+    }
+
+    /// Names the boards from `start` on by the comments and the idle keys above each, as typed ones are.
+    pub fn name_by_headings(&mut self, start: usize, lines: Lines<'a>, only_at_head: bool) {
+        let (mut lines, mut is_at_head) = (lines.peekable(), false);
+        for draft in &mut self.finder.found[start..] {
+            let mut above = Preface::default();
+            above.title = self.preface.title.take();
+            while let Some(line) = lines.next_if(|line| line.place.0 < draft.place.0) {
+                is_at_head = line.text == "---"
+                    || (is_at_head && (line.text.is_empty() || line.text.starts_with('#')));
+                if only_at_head && !is_at_head {
+                    continue;
+                }
+                let is_idle = line.text.split_once(':').is_some_and(|(name, value)| {
+                    Key::of(name) == Key::Other
+                        && !name.contains(['=', '[', '{'])
+                        && !value.contains(['[', '{'])
+                });
+                let text = || {
+                    is_idle.then(|| {
+                        Title::of_text(Line { text: line.text.trim_end_matches(['|', '>', '-']), ..line })
+                    })
+                };
+                Title::of_comment(line).or_else(text).into_iter().for_each(|title| above.offer(title));
+            }
+            draft.title = draft.title.take().or(above.title.map(|title| title.line.text.into()));
+        }
     }
 
     /// A fact right below a board is that board's, unless a title came between or it has such a fact already.
     pub fn add_fact(&mut self, fact: Member<'a>) {
+        if self.line.1 > 0 && self.board_indent != Some(self.line.1) {
+            return self.locals.push((self.line.1, fact));
+        }
         let is_trailing =
             self.paragraph_has_board && self.preface.title.is_none() && self.preface.sizes.is_empty();
         let is_new = |last: &&mut Draft| match Key::of(&fact.0) {
             Key::Stars if is_shared(&fact) => last.stars.is_none() || last.stars == self.head.stars,
             Key::Rule => last.rule.is_none() || last.rule == self.head.rule,
+            Key::Marks(role) => !last.markings.iter().any(|own| own.0 == role && own.1.0 < last.place.0),
             _ => true,
         };
         match self.finder.found.last_mut().filter(|_| is_trailing).filter(is_new) {
@@ -99,6 +165,8 @@ impl<'a, 'f> Scope<'a, 'f> {
     /// Tells the boards from `start` on, which have just been found, what was said above them.
     pub fn adopt(&mut self, mut start: usize) {
         let (found, mut preface) = (&mut self.finder.found, take(&mut self.preface));
+        preface.facts.extend(self.locals.drain(..).map(|(_, fact)| fact));
+        self.board_indent = Some(self.line.1);
         if take(&mut self.ends_in_number)
             && preface.title.is_none()
             && (found[start].fault.is_some() || [found[start].size, start].contains(&found[start - 1].size))
@@ -111,7 +179,7 @@ impl<'a, 'f> Scope<'a, 'f> {
         if preface.title.is_some() || !preface.facts.is_empty() || !self.paragraph_has_board {
             self.run = shared(&preface.facts);
         }
-        if found.len() > start + 1 {
+        if found.len() > start + 1 || self.finder.is_code {
             preface.facts.retain(|fact| !is_shared(fact));
         }
         preface.apply(&mut found[start], start + 1);
@@ -178,6 +246,7 @@ impl<'a, 'f> Scope<'a, 'f> {
 
     /// Ends the text. Without any board, a size or a grid of marks makes one.
     pub fn finish(mut self) {
+        self.enter(Place(0), 0);
         self.end_paragraph();
         if self.finder.found.is_empty() && self.finder.doubtful.is_none() {
             return self.salvage();
