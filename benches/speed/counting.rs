@@ -12,6 +12,7 @@ pub fn benchmarks(harness: &mut Harness) {
     backtrack(harness, allowance);
     linkedin(harness);
     split(harness, allowance);
+    record_sizes(harness);
     harness.run("kings 16", &Job::new("count 16 --rule kings"), Goal::Seconds(0.3));
     let draft = "count tests/boards/draft-16.txt --device cpu";
     harness.run("draft-16", &Job::new(draft), Goal::None);
@@ -50,6 +51,15 @@ fn split(harness: &mut Harness, allowance: f64) {
     harness.run("split 19 cpu", &job(19, ONE_THREAD), Goal::Textbooks(1.1 * allowance));
     harness.run("split 20 cpu", &job(20, ONE_THREAD).mebibytes(256), Goal::Textbooks(7.0 * allowance));
     harness.run("split 18 software", &job(18, "software"), Goal::Textbooks(4.0));
+}
+
+fn record_sizes(harness: &mut Harness) {
+    for (size, device, most) in
+        [(26, ONE_THREAD, 1.4e5), (28, ONE_THREAD, 4e6), (30, ONE_THREAD, 1.6e8), (28, "software", 1.6e8)]
+    {
+        let line = format!("{size} --rule classic --device {device}");
+        harness.forecast(&format!("forecast {size} {device}"), &line, Goal::Textbooks(most));
+    }
 }
 
 fn classic(size: usize, method: &str, device: &str) -> Job {

@@ -1,5 +1,6 @@
 //! Times the binary under criterion, and keeps each row's best run to set beside its goal.
 
+use std::cell::LazyCell;
 use std::io::Read;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -125,6 +126,20 @@ impl Harness {
     /// Times a call in this process.
     pub fn call<T>(&mut self, name: &str, goal: Goal, call: impl Fn() -> T) {
         self.measure(name, goal, None, || Usage::of_call(&call));
+    }
+
+    /// Takes one forecast by `queens estimate`, on the AVX2 path, as the row's time: the best of many would flatter.
+    pub fn forecast(&mut self, name: &str, line: &str, goal: Goal) {
+        let usage = LazyCell::new(|| {
+            let mut command = Command::new(env!("CARGO_BIN_EXE_queens"));
+            command.args(["estimate", "--json"]).args(line.split(' '));
+            let output =
+                command.envs([("QUEENS_VECTORS", "avx2"), ("LP_NUM_THREADS", "1")]).output().unwrap();
+            let estimate: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+            let time = Duration::from_secs_f64(estimate["seconds"].as_f64().unwrap());
+            Usage { cpu: time, elapsed: time, mebibytes: None }
+        });
+        self.measure(name, goal, None, || *usage);
     }
 
     /// Prints each figure beside its goal.
