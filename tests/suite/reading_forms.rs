@@ -413,6 +413,11 @@ fn a_solution_that_is_right_only_by_columns_is_taken_with_a_note() {
 }
 
 #[test]
+fn digits_under_another_key_are_no_cells() {
+    assert!(read(format!(r#"{{"regions": {SPIRAL:?}, "createdBy": "3142"}}"#))[0].notes.is_empty());
+}
+
+#[test]
 fn aliases_and_nesting_are_held_to_the_limits() {
     let laughs = (0..12)
         .map(|level| format!("a{}: &a{} [{}]\n", level + 1, level + 1, format!("*a{level}, ").repeat(9)));

@@ -160,10 +160,19 @@ impl Draft {
             }
             return;
         }
+        let digit = |c: char| Some(c.to_digit(10)? as usize);
+        let digits = value
+            .text()
+            .and_then(|text| text.chars().take(MAX_CELLS).map(digit).collect::<Option<Vec<_>>>())
+            .unwrap_or_default();
         let are_lines = ["rows", "cols", "columns"].iter().any(|word| key::plain(name).ends_with(word));
         match Marking::of(value) {
             Marking::Unknown if key::is(name, "hints") || key::is(name, "clues") => {
                 self.leave_out(name, place)
+            }
+            // `3142` is each row's column.
+            Marking::Numbers(_) if role == Role::Solution && digits.len() == self.size && self.size > 3 => {
+                self.mark(role, place, Marking::Numbers(digits))
             }
             // The numbers of whole rows or columns are no cells.
             Marking::Numbers(numbers) if are_lines && role == Role::Blocked && !numbers.is_empty() => {

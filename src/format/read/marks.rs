@@ -153,10 +153,6 @@ impl Marking {
         // Two lines of two numbers are two cells.
         let drawn = Self::of_rows(&grid::rows(&lines)).or_else(below_size).or_else(flat);
         drawn.filter(|grid| grid.size() != Some(2) || cells::numbers(text).is_none()).or_else(|| {
-            // `3142` is each row's column.
-            if (4..10).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit()) {
-                return Some(Self::Numbers(text.bytes().map(|digit| usize::from(digit - b'0')).collect()));
-            }
             let numbers = cells::numbers(text)?;
             let are_pairs = text.contains(['(', '['])
                 || [text.matches(',').count(), text.lines().count()].contains(&(numbers.len() / 2));

@@ -2,6 +2,7 @@
 
 use html5gum::emitters::default::DefaultEmitter;
 use html5gum::{StartTag, Token, Tokenizer};
+use svgtypes::Color;
 
 use super::Places;
 use crate::format::read::fault::{Place, Reading};
@@ -110,6 +111,16 @@ fn mark(word: &str) -> Option<&'static str> {
     }
 }
 
+/// A browser saves a colour as `rgb(187, 163, 226)`, which makes a clumsy label.
+fn as_label(colour: String) -> String {
+    match colour.parse() {
+        Ok(Color { red, green, blue, alpha: 255 }) if colour.contains(['(', '#']) => {
+            format!("#{red:02X}{green:02X}{blue:02X}")
+        }
+        _ => colour,
+    }
+}
+
 fn opened(tag: &StartTag<usize>, place: Place) -> Open {
     let mut element =
         Open { tag: String::from_utf8_lossy(&tag.name).into(), line: place.0, ..Open::default() };
@@ -152,7 +163,7 @@ fn opened(tag: &StartTag<usize>, place: Place) -> Open {
                             .replace(' ', ""),
                     )
                 };
-                colours[2] = value.split(';').find_map(background);
+                colours[2] = value.split(';').find_map(background).map(as_label);
                 let rules = value.replace(' ', "");
                 element.is_hidden |= rules
                     .split(';')
