@@ -2,6 +2,7 @@
 
 use super::require_small;
 use crate::format::read::fault::{Place, Reading};
+use crate::format::read::grid::cells::MAX_CELLS;
 use crate::format::read::key::Key;
 use crate::format::read::typed::{constant, literal};
 use crate::format::read::value::{Member, Value, gathered};
@@ -63,9 +64,16 @@ fn facts(clause: &str, place: Place) -> Option<Vec<Member<'_>>> {
         () if clause.contains("..") => {
             matches!(Key::of(name), Key::Marks(_)).then(|| vec![(name.into(), place.text(clause))])
         }
-        () if clause.contains(';') => (arguments.split(';'))
+        () if clause.contains(';') => (arguments.split(';').take(2 * MAX_CELLS))
             .map(|tuple| {
-                fact(place.list(tuple.split(',').map(|word| place.text(word.trim_matches([' ', '(', ')'])))))
+                fact(
+                    place.list(
+                        tuple
+                            .split(',')
+                            .take(MAX_CELLS)
+                            .map(|word| place.text(word.trim_matches([' ', '(', ')']))),
+                    ),
+                )
             })
             .collect(),
         () => Some(vec![fact(literal::parse(clause, place, true).ok()?.values.pop()?)?]),

@@ -45,7 +45,7 @@ pub fn parse<'a>(lines: &Lines<'a>, is_first: bool) -> Option<Document<'a>> {
     let (text, place) = (lines.rest.trim_end().strip_suffix("\n```").unwrap_or(lines.rest), lines.place);
     let whole = || {
         (markup(text, place).or_else(|| yaml::parse(text, place)))
-            .or_else(|| Some(Document::new([toml::parse(text, place)?], Form::Headed)))
+            .or_else(|| toml::parse(text, place))
             .or_else(|| Some(Document::new([facts::parse(text, place)?], Form::Data)))
             .or_else(|| Some(Document::new(table::by_board(json::cells(text, place)?, None), Form::Data)))
     };

@@ -3,15 +3,15 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Places, require_small};
+use super::{Document, Form, Places, require_small};
 use crate::format::read::fault::{Place, Reading};
-use crate::format::read::key::Key;
-use crate::format::read::value::Value;
+use crate::format::read::key::{self, Key};
+use crate::format::read::value::{Member, Value};
 
 const PIECE_BYTES: usize = 1 << 20;
 
 /// `None` unless a table's header stands above an assignment. A title in brackets may too, so it must parse.
-pub fn parse(text: &str, place: Place) -> Option<Reading<Value<'_>>> {
+pub fn parse(text: &str, place: Place) -> Option<Document<'_>> {
     let is_header = |line: &str| {
         let name = line
             .strip_prefix('[')
@@ -30,23 +30,23 @@ pub fn parse(text: &str, place: Place) -> Option<Reading<Value<'_>>> {
         is_header(pair[0]) && pair[1].split_once('=').is_some_and(|(name, _)| !name.contains(['[', '(', ',']))
     })?[0];
     // The crate's tree is large, so a long file is parsed in pieces, each of whole tables.
-    let is_peer = |line: &str| {
+    let is_peer = move |line: &str| {
         is_header(line)
             && line.matches('.').count() == header.matches('.').count()
             && line.starts_with("[[") == header.starts_with("[[")
     };
-    let (mut members, mut rest, mut start) = (Vec::new(), text, place);
-    while !rest.is_empty() {
+    let (mut rest, mut start) = (text, place);
+    let mut pieces = std::iter::from_fn(move || {
         let mut cuts = rest.match_indices("\n[").map(|(at, _)| at + 1).filter(|&at| at >= PIECE_BYTES);
         let cut = cuts.find(|&at| rest[at..].lines().next().is_some_and(is_peer));
-        let piece;
-        (piece, rest) = rest.split_at(cut.unwrap_or(rest.len()));
-        match tables(piece, start) {
-            Ok(tables) => members.extend_from_slice(tables.members()),
-            Err(fault) => return header.starts_with("[[").then_some(Err(fault)),
-        }
-        start = start.after(piece.as_bytes());
-    }
+        let ((piece, after), own) = (rest.split_at(cut.unwrap_or(rest.len())), start);
+        (rest, start) = (after, start.after(piece.as_bytes()));
+        (!piece.is_empty()).then(|| tables(piece, own))
+    });
+    let mut members = match pieces.next()? {
+        Ok(first) => first.members().to_vec(),
+        Err(fault) => return header.starts_with("[[").then(|| Document::new([Err(fault)], Form::Headed)),
+    };
     // The file's own name is a better one for its only board than a header.
     let has_name = members.iter().any(|(key, _)| Key::of(key) == Key::Title);
     let mut boards = members
@@ -55,7 +55,14 @@ pub fn parse(text: &str, place: Place) -> Option<Reading<Value<'_>>> {
     if let (true, Some((_, table)), None) = (has_name, boards.next(), boards.next()) {
         *table = table.place.map(table.members()[..table.members().len() - 1].to_vec());
     }
-    Some(Ok(place.map(members)))
+    // What stands over the boards of the first piece stands over all.
+    let is_shared = |(key, value): &&Member| {
+        key::is_settings(key) || (matches!(Key::of(key), Key::Stars | Key::Rule) && value.text().is_some())
+    };
+    let shared: Vec<Member> = members.iter().filter(is_shared).cloned().collect();
+    let later =
+        pieces.map(move |piece| piece.map(|own| own.place.map(shared.iter().chain(own.members()).cloned())));
+    Some(Document::new([Ok(place.map(members))].into_iter().chain(later), Form::Headed))
 }
 
 fn tables(text: &str, place: Place) -> Reading<Value<'_>> {

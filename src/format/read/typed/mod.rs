@@ -43,6 +43,7 @@ fn walk_lines(lines: Lines, finder: &mut Finder) -> Limited {
     while let Some(line) = walker.lines.clone().next() {
         walker.step(line)?;
     }
+    walker.scope.enter(Place(0), 0)?;
     walker.scope.finish();
     Ok(())
 }
@@ -71,7 +72,8 @@ impl<'a> Walker<'a, '_> {
         }
         self.scope.finder.spend(text.len().min(MAX_LINE_BYTES) + 4)?;
         if is_code && !lines::is_comment(text) {
-            self.scope.enter(line.place, self.lines.rest.bytes().take_while(u8::is_ascii_whitespace).count());
+            self.scope
+                .enter(line.place, self.lines.rest.bytes().take_while(u8::is_ascii_whitespace).count())?;
         }
         let is_announced = self.announced.is_some_and(|(_, key, _)| key == Key::Regions);
         if self.take_announced_marks() {

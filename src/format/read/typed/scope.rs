@@ -6,7 +6,7 @@ use super::lines::{Line, Lines};
 use super::preface::{Preface, Rank, Title};
 use crate::format::read::draft::{Draft, dimensions};
 use crate::format::read::fault::{Place, shown};
-use crate::format::read::find::Finder;
+use crate::format::read::find::{Finder, Limited};
 use crate::format::read::grid;
 use crate::format::read::key::{Key, Role};
 use crate::format::read::marks::Marking;
@@ -60,13 +60,14 @@ impl<'a, 'f> Scope<'a, 'f> {
     }
 
     /// Goes on to a line of source code, which ends the blocks that are indented further.
-    pub fn enter(&mut self, place: Place, indent: usize) {
+    pub fn enter(&mut self, place: Place, indent: usize) -> Limited {
         if place == self.line.0 {
-            return;
+            return Ok(());
         }
         if self.board_indent.take_if(|own| *own > indent).is_some()
             || (self.finder.found.is_empty() && indent > self.line.1)
         {
+            self.finder.spend(self.preface.facts.len())?;
             self.end_paragraph();
         }
         self.line = (place, indent);
@@ -74,6 +75,7 @@ impl<'a, 'f> Scope<'a, 'f> {
             // Under a key that means nothing, it earns a note at most.
             self.preface.facts.push(("".into(), fact.1.place.map([fact])));
         }
+        Ok(())
     }
 
     /// Names the boards from `start` on by the comments and the idle keys above each, as typed ones are.
@@ -246,7 +248,6 @@ impl<'a, 'f> Scope<'a, 'f> {
 
     /// Ends the text. Without any board, a size or a grid of marks makes one.
     pub fn finish(mut self) {
-        self.enter(Place(0), 0);
         self.end_paragraph();
         if self.finder.found.is_empty() && self.finder.doubtful.is_none() {
             return self.salvage();
