@@ -86,13 +86,14 @@ impl Ink {
                 }
                 _ => CellFace::Mark(format!("<{}>", if board.is_blocked(cell) { 'x' } else { piece })),
             });
+        let is_reason_drawn = reason.iter().any(|cell| !place.contains(cell) && !rule_out.contains(cell));
         let signs = [
-            (reason, "< > the reason".to_owned()),
-            (place, format!("[{piece}] a {} goes here", board.piece())),
-            (rule_out, "[x] ruled out".to_owned()),
+            (is_reason_drawn, "< > the reason".to_owned()),
+            (!place.is_empty(), format!("[{piece}] a {} goes here", board.piece())),
+            (!rule_out.is_empty(), "[x] ruled out".to_owned()),
         ];
         let used: Vec<String> =
-            signs.into_iter().filter(|(cells, _)| !cells.is_empty()).map(|sign| sign.1).collect();
+            signs.into_iter().filter_map(|(is_used, sign)| is_used.then_some(sign)).collect();
         lines.push(used.join("   "));
         lines.extend(self.legend(board));
         lines

@@ -146,8 +146,8 @@ fn recount(context: &mut Context, recorder: &mut Recorder, board: &Board, sample
         if (1..units.len()).contains(&verified) {
             let percent = 100.0 * detectable_share(verified as u32);
             context.note(format!(
-                "{author}: {verified} of its {} units agree; if {percent:.*}% of them were wrong, 19 such samples \
-                 in 20 would have shown it",
+                "{author}: {verified} of its {} units were recounted and agree; a sample of that size \
+                 finds a device that gets {percent:.*}% of its units wrong, 19 times in 20",
                 units.len(),
                 (1.0 - percent.log10().floor()) as usize,
             ));

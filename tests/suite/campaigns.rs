@@ -139,7 +139,8 @@ fn a_sample_is_drawn_from_each_device_and_says_what_it_shows() {
     for _again in 0..4 {
         let sampled = verify("--journal check");
         // Two good units leave a chance of 1 in 20 that 78% are wrong.
-        assert!(sampled.prints("verified 3 of 7 units").err.contains("2 of its 6 units agree; if 78%"));
+        let said = &sampled.prints("verified 3 of 7 units").err;
+        assert!(said.contains("2 of its 6 units") && said.contains("gets 78% of its units wrong"), "{said}");
     }
     assert!(units(&site, "check").contains(&4));
     let sample = |seed: u64, name: &str| {

@@ -220,3 +220,9 @@ fn regions_go_by_their_colours() {
     let said = run(&mut command("hint -"), board).out;
     assert!(said.starts_with("The red region has only one open cell, so its queen goes on (1,2)."), "{said}");
 }
+
+#[test]
+fn the_legend_has_only_the_signs_that_are_drawn() {
+    let said = queens("hint tests/boards/linkedin-9.txt").out;
+    assert_eq!(said.lines().last(), Some("[Q] a queen goes here   [x] ruled out"));
+}

@@ -33,7 +33,7 @@ fn for_writing() -> OpenOptions {
     File::options().read(true).write(true).create(true).truncate(false).clone()
 }
 
-/// Release 0.1 heeds only a lock on the whole file, so the journals that it can write keep one too.
+/// Release 0.1.0 heeds only a lock on the whole file, so the journals that it can write keep one too.
 pub fn keep_first_release_out(file: &File) {
     if !cfg!(windows) {
         let _ = file.try_lock();
