@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::cpu::{Cpu, vector_paths};
 use super::scalar::Scalar;
-use super::{Engine, subtotals};
+use super::{Effort, Engine, Feed, subtotals};
+use crate::error::Halt;
 use crate::plan::row_sets::Grouping;
 use crate::plan::{Budget, Grid, Items, Kernel, Layout, Plan, Request, Shape, Symmetry};
 use crate::{Board, Cell, Rule, Stop, read_boards};
@@ -138,6 +139,44 @@ fn both_kernels_agree_on_large_boards_even_where_a_level_does_not_fit() {
         if plan.size() == 25 {
             assert_eq!(subtotal(&Scalar::new(1), &plan, Kernel::Walk, unit), expected);
         }
+    }
+}
+
+/// Hands out one unit again and again, and stops the worker at its so-manyth report.
+struct Interrupting {
+    reports: u32,
+    stop: Stop,
+}
+
+impl Feed for Interrupting {
+    fn take(&mut self) -> Option<u32> {
+        Some(0)
+    }
+
+    fn finish(&mut self, _unit: u32, _subtotal: u128) {}
+
+    fn spend(&mut self, _effort: Effort) {
+        self.reports -= 1;
+        if self.reports == 0 {
+            self.stop.request();
+        }
+    }
+
+    fn stop(&self) -> &Stop {
+        &self.stop
+    }
+}
+
+#[test]
+fn what_a_stopped_worker_leaves_does_not_change_the_next_count() {
+    let (cpu, plan) = (Cpu::new(1).unwrap(), in_blocks(&Board::new(13, Rule::Classic).unwrap(), 2, 4));
+    let expected = Vec::from_iter(all_subtotals(&cpu, &plan));
+    for reports in 1..=8 {
+        let outcome =
+            cpu.work(&plan, Kernel::Bulk, u64::MAX, &mut Interrupting { reports, stop: Stop::new() });
+        assert!(matches!(outcome, Err(Halt::Stopped)));
+        let found = subtotals(0..plan.layout.units, |feed| cpu.work(&plan, Kernel::Bulk, u64::MAX, feed));
+        assert_eq!(found.unwrap(), expected);
     }
 }
 

@@ -6,12 +6,12 @@ mod levels;
 mod split;
 
 use std::ops::RangeInclusive;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use fearless_simd::Level;
 
 use super::{Device, DeviceKind, Engine, Feed};
-use crate::error::{Error, Result, Work};
+use crate::error::{Error, Halt, Result, Work};
 use crate::plan::{Items, Kernel, Plan};
 
 /// Names a lesser instruction set than the best, to compare them.
@@ -21,6 +21,9 @@ pub struct Cpu {
     device: Device,
     level: Level,
     threads: usize,
+    /// What stopped workers have left. An estimate stops and starts many, and would otherwise time mostly the
+    /// system's work of handing out fresh memory.
+    spare: Mutex<Vec<bulk::Workspace>>,
 }
 
 impl Cpu {
@@ -29,7 +32,7 @@ impl Cpu {
     }
 
     pub fn on((name, level): (&str, Level), threads: usize) -> Self {
-        Self { device: describe(name), level, threads }
+        Self { device: describe(name), level, threads, spare: Mutex::default() }
     }
 }
 
@@ -59,10 +62,17 @@ impl Engine for Cpu {
     }
 
     fn work(&self, plan: &Plan, kernel: Kernel, memory: u64, feed: &mut dyn Feed) -> Work<()> {
+        let spares = || self.spare.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = spares().pop().filter(|_| kernel == Kernel::Bulk);
         match (&plan.items, kernel) {
             (Items::Prefixes(prefixes), _) => backtrack::work(self.level, plan, prefixes, feed),
             (Items::RowSets(row_sets), Kernel::Walk) => split::work(self.level, plan, row_sets, feed),
-            (Items::RowSets(row_sets), Kernel::Bulk) => bulk::work(self.level, plan, row_sets, memory, feed),
+            (Items::RowSets(row_sets), Kernel::Bulk) => {
+                let mut workspace = bulk::Workspace::new(row_sets, memory, spare);
+                let outcome = bulk::work(self.level, plan, row_sets, &mut workspace, feed);
+                spares().extend(matches!(outcome, Err(Halt::Stopped)).then_some(workspace));
+                outcome
+            }
         }
     }
 }

@@ -31,7 +31,7 @@ use pairs::Pairs;
 const FEWEST_NODES_PER_LEVEL: usize = 1 << 10;
 
 /// What a worker's memory holds.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Capacity {
     nodes_per_level: usize,
     slots: usize,
@@ -71,25 +71,52 @@ pub fn memory(row_sets: &RowSets) -> RangeInclusive<u64> {
     Capacity::LEAST.bytes(row_sets)..=Capacity::ample(row_sets).bytes(row_sets)
 }
 
-pub fn work(level: Level, plan: &Plan, row_sets: &RowSets, memory: u64, feed: &mut dyn Feed) -> Work<()> {
-    let (halves, capacity) = (&row_sets.halves, Capacity::within(row_sets, memory));
+/// A worker's large arrays. Nothing in them is read before it is written, so they can serve another worker.
+pub struct Workspace {
+    made_for: (usize, Capacity),
+    buckets: Buckets,
+    kept: Vec<u32>,
+}
+
+impl Workspace {
+    /// The `spare` one if that has the right sizes, or else a new one.
+    pub fn new(row_sets: &RowSets, memory: u64, spare: Option<Self>) -> Self {
+        let (halves, capacity) = (&row_sets.halves, Capacity::within(row_sets, memory));
+        let made_for = (row_sets.size, capacity);
+        spare.filter(|spare| spare.made_for == made_for).unwrap_or_else(|| Self {
+            made_for,
+            buckets: Buckets::new(halves, capacity.nodes_per_level),
+            kept: vec![0; capacity.slots * halves.widest()],
+        })
+    }
+}
+
+pub fn work(
+    level: Level,
+    plan: &Plan,
+    row_sets: &RowSets,
+    workspace: &mut Workspace,
+    feed: &mut dyn Feed,
+) -> Work<()> {
+    let (halves, Workspace { made_for: (_, capacity), buckets, kept }) = (&row_sets.halves, workspace);
+    // A worker that was stopped may have left some.
+    buckets.close_roots();
     let mut counter = FanCounter {
         level,
         halves,
-        buckets: Buckets::new(halves, capacity.nodes_per_level),
+        buckets,
         pairs: Pairs::new(halves),
         tallies: Vec::new(),
         width: 0,
         effort: Effort::default(),
         feed,
     };
-    let mut kept = vec![0; capacity.slots * halves.widest()];
     while let Some(unit) = counter.feed.take() {
         let (mut items, mut subtotal) = (plan.items_of(unit), 0);
         while let Some(block) = row_sets.next_block(&mut items, counter.feed.stop())? {
             for tile in block.into_tiles(capacity.slots) {
                 let weight = tile.weights.of_rows * tile.weights.choices[0].weight;
-                subtotal = add_weighted(subtotal, counter.tile(&tile, &mut kept)?, weight.into())?;
+                subtotal = add_weighted(subtotal, counter.tile(&tile, kept)?, weight.into())?;
             }
         }
         counter.feed.finish(unit, subtotal);
@@ -101,7 +128,7 @@ pub fn work(level: Level, plan: &Plan, row_sets: &RowSets, memory: u64, feed: &m
 struct FanCounter<'a> {
     level: Level,
     halves: &'a Halves,
-    buckets: Buckets,
+    buckets: &'a mut Buckets,
     pairs: Pairs<'a>,
     /// For each end of the fan in hand, a counter for each of the first `width` even halves.
     tallies: Vec<u32>,
@@ -197,9 +224,9 @@ impl FanCounter<'_> {
     fn finish(&mut self, row: &Row, Branch { fan, placed, ends, first_end }: Branch) -> Work<()> {
         let sets = self.halves.evens_of_size(placed);
         self.pairs.begin(fan, ends, placed);
-        let effort = dispatch!(self.level, simd => self.pairs.count(simd, &mut self.buckets, row, sets));
+        let effort = dispatch!(self.level, simd => self.pairs.count(simd, self.buckets, row, sets));
         for end in 0..ends.len() {
-            let counts = self.pairs.take(end, final_sets(self.halves, fan));
+            let counts = self.pairs.take(end);
             self.add_to_tally(first_end + end, &counts)?;
         }
         self.spend(effort)

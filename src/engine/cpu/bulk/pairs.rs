@@ -7,6 +7,7 @@
 use fearless_simd::{prelude::*, u8x16, u8x32, u16x16, u32x8, u64x4};
 
 use super::buckets::{Buckets, GROUP, Nodes};
+use super::final_sets;
 use crate::bits;
 use crate::engine::Effort;
 use crate::plan::row_sets::{End, Fan, Halves, Row};
@@ -54,12 +55,18 @@ struct RowPair {
 pub struct Pairs<'a> {
     halves: &'a Halves,
     shared_bits: Box<SharedBits>,
+    /// For each group in hand and each direction, a byte for each diagonal.
+    diagonals: [[[u8; 32]; 2]; MOST_GROUPS],
     rows: Vec<LastRow>,
     pairs: Vec<RowPair>,
     /// For each pair and each rank of V. They are zeros between branches. None can wrap: a node adds at most 1 to
     /// each, and a branch has fewer than 16 nodes for each of a level's 2^23.
     counts: Vec<Counts>,
     sets_per_pair: usize,
+    /// For each final set and each of its columns, where a pair counts the placements that have that column last.
+    places: Vec<u32>,
+    /// Whether `places` are white's, and the columns in each of their sets.
+    places_are_for: (bool, usize),
 }
 
 impl<'a> Pairs<'a> {
@@ -73,10 +80,13 @@ impl<'a> Pairs<'a> {
         Self {
             halves,
             shared_bits,
+            diagonals: [[[0; _]; _]; _],
             rows: Vec::new(),
             pairs: Vec::new(),
             counts: Vec::new(),
             sets_per_pair: 0,
+            places: Vec::new(),
+            places_are_for: (false, 0),
         }
     }
 
@@ -85,7 +95,8 @@ impl<'a> Pairs<'a> {
         // Eight outer rows leave six to choose the last two from, in 15 ways.
         const MOST_PAIRS: usize = 15;
         let counts = ends.min(MOST_PAIRS) * halves.widest() * size_of::<Counts>();
-        size_of::<SharedBits>() + COLUMNS * size_of::<LastRow>() + counts
+        let places = halves.widest() * halves.even_lines.count * size_of::<u32>();
+        size_of::<SharedBits>() + COLUMNS * size_of::<LastRow>() + counts + places
     }
 
     /// Gets ready for `ends`, which agree in their first `placed` rows and have two more each.
@@ -119,6 +130,15 @@ impl<'a> Pairs<'a> {
         let needed = self.pairs.len() * self.sets_per_pair;
         self.counts.reserve_exact(needed.saturating_sub(self.counts.len()));
         self.counts.resize(needed.max(self.counts.len()), bytemuck::Zeroable::zeroed());
+        let wanted = (fan.is_white, placed + 2);
+        if std::mem::replace(&mut self.places_are_for, wanted) != wanted {
+            self.places.clear();
+            for set in final_sets(self.halves, fan) {
+                let rank_without = |last: usize| self.halves.even_ranks[(set ^ 1 << last) as usize];
+                self.places
+                    .extend(bits::members(set).map(|last| rank_without(last) * COLUMNS as u32 + last as u32));
+            }
+        }
     }
 
     /// Makes the bucket of each of `sets` by placing a queen in `row`, and counts the pairs that finish its nodes.
@@ -153,15 +173,17 @@ impl<'a> Pairs<'a> {
         let to_halves = u32x8::load_array(simd, [0, 0, 0, 0, 4, 4, 4, 4]);
         let words = |words| <[u32]>::as_chunks::<GROUP>(words).0.iter();
         let range = first..first + groups * GROUP;
-        let mut diagonals = [[[0u8; 32]; 2]; MOST_GROUPS];
-        for ((diagonals, rising), falling) in
-            diagonals.iter_mut().zip(words(&nodes.rising[range.clone()])).zip(words(&nodes.falling[range]))
+        for ((diagonals, rising), falling) in self
+            .diagonals
+            .iter_mut()
+            .zip(words(&nodes.rising[range.clone()]))
+            .zip(words(&nodes.falling[range]))
         {
             *diagonals = [transposed(simd, rising).to_array(), transposed(simd, falling).to_array()];
         }
         for row in &mut self.rows {
             let (open, shifts) = (u8x16::load_array(simd, row.open), row.shifts.map(|shift| shift % COLUMNS));
-            for (cells, [rising, falling]) in row.groups.iter_mut().zip(&diagonals[..groups]) {
+            for (cells, [rising, falling]) in row.groups.iter_mut().zip(&self.diagonals[..groups]) {
                 let bytes = open
                     & u8x16::from_slice(simd, &rising[shifts[0]..][..COLUMNS])
                     & u8x16::from_slice(simd, &falling[shifts[1]..][..COLUMNS]);
@@ -204,15 +226,13 @@ impl<'a> Pairs<'a> {
         }
     }
 
-    /// The placements of one pair that end with each of `sets`. It clears the pair's counts.
-    pub fn take(&mut self, pair: usize, sets: impl Iterator<Item = u32>) -> Vec<u64> {
-        let (counts, ranks) =
-            (&mut self.counts[pair * self.sets_per_pair..][..self.sets_per_pair], &self.halves.even_ranks);
-        let with_last =
-            |set: u32, last: usize| counts[ranks[(set ^ 1 << last) as usize] as usize].0[last % COLUMNS];
-        let sums =
-            sets.map(|set| bits::members(set).map(|last| u64::from(with_last(set, last))).sum()).collect();
-        bytemuck::fill_zeroes(counts);
+    /// The placements of one pair that end with each of the fan's final sets. It clears the pair's counts.
+    pub fn take(&mut self, pair: usize) -> Vec<u64> {
+        let counts: &mut [u32] =
+            bytemuck::cast_slice_mut(&mut self.counts[pair * self.sets_per_pair..][..self.sets_per_pair]);
+        let sum = |places: &[u32]| places.iter().map(|&place| u64::from(counts[place as usize])).sum();
+        let sums = self.places.chunks_exact(self.places_are_for.1).map(sum).collect();
+        counts.fill(0);
         sums
     }
 }
