@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::assignment::Assignment;
 use super::dispatch;
-use crate::engine::Effort;
+use crate::engine::{DeviceKind, Effort};
 use crate::error::Result;
 use crate::plan::{Items, Plan};
 use crate::stop::Stop;
@@ -97,7 +97,8 @@ fn by_stretches(
     Ok((times.iter().sum::<f64>() / samples, 1.15 + 1.0 / samples.sqrt()))
 }
 
-/// A short time, and the placements counted in it. It runs from one report to another, so no start-up is in it.
+/// A short time, and the placements counted in it. With an adapter it begins at the first report, to leave out the
+/// start-up. The CPU has none, and its first report is no fair one to drop: it holds the faster colour's placements.
 fn steady_pace(
     assignments: &[Assignment],
     plan: &Plan,
@@ -106,7 +107,8 @@ fn steady_pace(
 ) -> Result<(Duration, u64)> {
     const ENOUGH: Duration = Duration::from_millis(300);
     let (started, enough) = (Instant::now(), stop.child());
-    let (mut first, mut steady) = (None, None);
+    let is_cpu = assignments.iter().all(|it| it.engine.device.kind == DeviceKind::Cpu);
+    let (mut first, mut steady) = (is_cpu.then_some((started, 0)), None);
     dispatch::count(assignments, plan, units, &enough, &mut |news| {
         let placements = news.effort.placements;
         if placements > 0 && !enough.is_requested() {

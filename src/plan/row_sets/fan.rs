@@ -90,13 +90,16 @@ impl<'a> Block<'a> {
                 }
             }
         }
-        Tile { weights, slots, fans: by_turns(white, black) }
+        Tile { weights, slots, fans: by_turns(white, black, (odd_halves[0] ^ columns << 16).into()) }
     }
 }
 
-/// Spreads the two colours evenly, so that any stretch of the work runs at the pace of the whole.
-fn by_turns(white: Vec<Fan>, black: Vec<Fan>) -> Vec<Fan> {
-    let (whites, blacks) = (white.len(), black.len());
+/// Spreads the two colours evenly, and begins each anywhere. So the first moments of the work, which an estimate
+/// times, run at the pace of the whole.
+fn by_turns(mut white: Vec<Fan>, mut black: Vec<Fan>, seed: u64) -> Vec<Fan> {
+    let (whites, blacks, mut random) = (white.len(), black.len(), fastrand::Rng::with_seed(seed));
+    white.rotate_left(random.usize(..whites));
+    black.rotate_left(random.usize(..blacks));
     let mut fans: Vec<(usize, Fan)> =
         (0..).step_by(blacks).zip(white).chain((0..).step_by(whites).zip(black)).collect();
     fans.retain(|(_, fan)| !fan.ends.is_empty());
