@@ -4,7 +4,7 @@
 //     take up the ticket that it saved last time, if any
 //     while the pool grants it another round:
 //         if it has no ticket: take the next from the queue, or stop if there is none
-//         make up to ROUND steps
+//         advance up to ROUND times
 //         if the subtree is finished: hand the ticket in
 //     save the ticket in hand, if any
 //     say what it did, and stamp

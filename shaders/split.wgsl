@@ -13,12 +13,21 @@
 // same row.
 //
 // Lanes step back along their path, which beats a stack even on hardware. They never enter the last row: its open
-// squares wait, and one is tallied at each step while the search goes on.
+// squares wait, and one is tallied at each turn while the search goes on.
 
 const PATH_BITS = 4u;
 const TICKETS_PER_HINT = 32u;
 // The most queens that a ticket places.
 override DIGITS: u32 = 4u;
+// A software adapter reaches storage one lane at a time, with a branch for each. So there a tally costs more than
+// a step, however few lanes have one to make.
+override SLOW_STORAGE: bool = false;
+// Whether `first_ranks` serves in place of `lookup`.
+override FEW_RANKS: bool = false;
+override SUM_WORKGROUP: u32 = 64u;
+
+const FIRST_RANKS = 2048u;
+const NOWHERE = 0xffffffffu;
 
 const NODE_SLOT = 2u;
 const ROWS_SLOT = 3u;
@@ -87,8 +96,12 @@ struct Lane {
 @group(0) @binding(7) var<storage, read> rows: array<u32>;
 // For each stretch of tickets, the search that holds its first.
 @group(0) @binding(8) var<storage, read> hints: array<u32>;
+// The start of `lookup` again. Lavapipe reads a uniform for all lanes at once.
+@group(0) @binding(9) var<uniform> first_ranks: array<vec4<u32>, FIRST_RANKS / 4u>;
 
 var<private> lane: Lane;
+// With SLOW_STORAGE, the counter that `settle` is to raise. By then the lookup is over, and no branch waits for it.
+var<private> due: u32 = NOWHERE;
 
 fn shifts(row: u32) -> vec2<u32> {
     return vec2(row, row >> 5u) & vec2(31u);
@@ -162,24 +175,56 @@ fn is_busy() -> bool {
     return (lane.untried | lane.waiting | (lane.row_index ^ lane.root)) != 0u;
 }
 
+fn rank_of(evens: u32) -> u32 {
+    if FEW_RANKS {
+        return first_ranks[evens % FIRST_RANKS / 4u][evens % 4u];
+    }
+    // In bounds: this is a set of the board's even columns, and each has a rank.
+    return lookup[evens];
+}
+
 fn tally_one() {
     let queen = lowest(lane.waiting);
     lane.waiting ^= queen;
-    // In bounds: this is a set of the board's even columns, and each has a rank.
-    let rank = lookup[((lane.waiting_columns ^ queen) >> 16u) ^ lane.flip];
+    let rank = rank_of(((lane.waiting_columns ^ queen) >> 16u) ^ lane.flip);
     // Column sets of higher rank have the weight 0, and no place in the table.
     if rank < lane.width {
-        atomicAdd(&tables[lane.table_row + rank], 1u);
+        if SLOW_STORAGE {
+            due = lane.table_row + rank;
+        } else {
+            atomicAdd(&tables[lane.table_row + rank], 1u);
+        }
         leaves += 1u;
     }
     placements += 1u;
 }
 
-// Steps down to the next untried square, or back if there is none. Both are computed, so lanes never part ways.
+fn settle() {
+    if SLOW_STORAGE && due != NOWHERE {
+        if DIGITS == 0u {
+            // A ticket that places no queens has its row of the table to itself.
+            atomicStore(&tables[due], atomicLoad(&tables[due]) + 1u);
+        } else {
+            atomicAdd(&tables[due], 1u);
+        }
+    }
+    due = NOWHERE;
+}
+
 fn advance() {
+    settle();
     if lane.waiting != 0u {
         tally_one();
     }
+    take_step();
+    if SLOW_STORAGE {
+        take_step();
+    }
+}
+
+// Steps down to the next untried square, or back if there is none. Both are computed, so lanes never part ways.
+// A lane that has finished its search stays where it is.
+fn take_step() {
     let down = lane.untried != 0u;
     let queen = select(0x10000u << (path.x & 15u), lowest(lane.untried), down);
     let index = lane.row_index + select(~0u, 1u, down);
@@ -227,12 +272,10 @@ fn restore_state(id: u32, local: u32) {
     hold_rows(lane.root, arrayLength(&rows) - 1u);
 }
 
-fn settle() {}
-
 fn end() {}
 
 // A workgroup takes every `slices`-th choice of a pair of searches, and its lanes share the even halves.
-@compute @workgroup_size(64)
+@compute @workgroup_size(SUM_WORKGROUP)
 fn sum(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) local: u32) {
     // In bounds: the host sends a workgroup for each pair, and each search has a table of `choices` × `width`.
     let search = searches[2u * group.x];
@@ -243,7 +286,7 @@ fn sum(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index)
     for (var choice = group.y; choice < search.choices; choice += batch.slices) {
         let doubled = select(0u, search.doubled_evens, choice < search.doubled_choices);
         let mirrored = (lookup[search.first_choice + choice] >> 16u) - 1u;
-        for (var rank = local; rank < search.width; rank += 64u) {
+        for (var rank = local; rank < search.width; rank += SUM_WORKGROUP) {
             let place = choice * search.width + rank;
             let one = atomicLoad(&tables[search.table + place]);
             let other = atomicLoad(&tables[other_table + place]);

@@ -16,7 +16,7 @@ enum StepBack {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Algorithm {
     Backtrack { geometry: Geometry, regions: bool },
-    Split { digits: usize },
+    Split { digits: usize, slow_storage: bool, few_ranks: bool },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +34,7 @@ pub struct Variant {
 pub const SEARCH: usize = 0;
 pub const SUM: usize = 1;
 
-/// The bindings. A batch's inputs take the last three.
+/// The bindings. A batch's inputs take three.
 pub const SIZES: usize = 0;
 pub const CONTROL: usize = 1;
 pub const SAVED: usize = 2;
@@ -42,10 +42,16 @@ pub const TOTALS: usize = 3;
 pub const OUTPUT: usize = 4;
 pub const LOOKUP: usize = 5;
 pub const INPUTS: usize = 6;
+pub const LOOKUP_START: usize = 9;
+
+/// The words of the lookup table that are also a uniform: `FIRST_RANKS` in `shaders/split.wgsl`.
+pub const LOOKUP_START_WORDS: usize = 2048;
 
 const PATH_WORKGROUP: u32 = 64;
 /// Workgroup memory limits the lanes that run at once, and on an H200 this size got the most out of it.
 const LARGEST_STACK_WORKGROUP: u32 = 256;
+/// One vector of a software adapter, where lanes beyond a narrow table's width would cost as much as the others.
+const SOFTWARE_SUM_WORKGROUP: u32 = 8;
 const MOST_PATH_WORDS: u32 = 4;
 
 impl Variant {
@@ -54,7 +60,11 @@ impl Variant {
         match &plan.items {
             Items::Prefixes(prefixes) => Self::backtrack(prefixes, avoids_loads, limits),
             Items::RowSets(row_sets) => {
-                let algorithm = Algorithm::Split { digits: split::ticket_digits(row_sets.size) };
+                let algorithm = Algorithm::Split {
+                    digits: split::ticket_digits(row_sets.size),
+                    slow_storage: avoids_loads,
+                    few_ranks: avoids_loads && row_sets.halves.even_ranks.len() <= LOOKUP_START_WORDS,
+                };
                 Self::on_path(algorithm, split::path_length(row_sets), avoids_loads)
             }
         }
@@ -122,8 +132,11 @@ impl Variant {
                 constants.extend(flags.map(|(name, flag)| (name, flag.into())));
                 include_str!("../../../shaders/backtrack.wgsl")
             }
-            Algorithm::Split { digits } => {
-                constants.push(("DIGITS", digits as u32));
+            Algorithm::Split { digits, slow_storage, few_ranks } => {
+                constants.extend([("DIGITS", digits as u32), ("FEW_RANKS", few_ranks.into())]);
+                if slow_storage {
+                    constants.extend([("SLOW_STORAGE", 1), ("SUM_WORKGROUP", SOFTWARE_SUM_WORKGROUP)]);
+                }
                 include_str!("../../../shaders/split.wgsl")
             }
         };
@@ -135,8 +148,12 @@ impl Variant {
             ],
             constants,
             entry_points: &["search", "sum"],
-            buffers: &[Uniform, Write, Write, Write, Write, Read, Read, Read, Read],
+            buffers: &[Uniform, Write, Write, Write, Write, Read, Read, Read, Read, Uniform],
         }
+    }
+
+    pub fn steps_per_round(self) -> u64 {
+        if matches!(self.algorithm, Algorithm::Split { slow_storage: true, .. }) { 64 } else { 32 }
     }
 
     /// What a lane takes between dispatches.

@@ -12,7 +12,10 @@ use super::buffers::{Buffers, Contents, Dispatch, Readback, lost};
 use super::handle::{Handle, Program};
 use super::split::{self, RowSetPacker};
 use super::tuning::Tuning;
-use super::variant::{CONTROL, INPUTS, LOOKUP, OUTPUT, SAVED, SEARCH, SIZES, SUM, TOTALS, Variant};
+use super::variant::{
+    CONTROL, INPUTS, LOOKUP, LOOKUP_START, LOOKUP_START_WORDS, OUTPUT, SAVED, SEARCH, SIZES, SUM, TOTALS,
+    Variant,
+};
 use crate::engine::{Effort, Feed, add_weighted};
 use crate::error::{Result, Work};
 use crate::plan::{Items, Plan};
@@ -48,7 +51,6 @@ pub struct Total {
 /// In the shader's `Control`: where the words that the host sets begin, and the activities.
 const GRANTS_OFFSET: u64 = 4;
 const ACTIVITIES_OFFSET: u64 = 16;
-const STEPS_PER_ROUND: u64 = 32;
 const ROUNDS_PER_GRANT: u64 = 32;
 const STAMPS_PER_LANE: u32 = 2;
 
@@ -113,7 +115,8 @@ impl<'a> LaneWorker<'a> {
     /// Sends what all batches of a board of `size` rows share.
     pub fn begin_board(&mut self, size: usize, lookup: &[u32]) -> Result<()> {
         self.size = size as u32;
-        self.buffers.load(&[(LOOKUP, Contents::Words(lookup))])
+        let start: [u32; LOOKUP_START_WORDS] = std::array::from_fn(|at| lookup.get(at).copied().unwrap_or(0));
+        self.buffers.load(&[(LOOKUP, Contents::Words(lookup)), (LOOKUP_START, Contents::Words(&start))])
     }
 
     pub fn work(mut self, packer: &mut dyn Packer, feed: &mut dyn Feed) -> Work<()> {
@@ -160,7 +163,7 @@ impl<'a> LaneWorker<'a> {
             spend(Effort {
                 nodes: sum(|it| it.nodes) + placements,
                 placements,
-                lane_steps: STEPS_PER_ROUND * rounds,
+                lane_steps: self.variant.steps_per_round() * rounds,
             })?;
         }
         let totals: Vec<Total> = self.buffers.run(

@@ -1,7 +1,7 @@
 //! Breaks the shaders' statements one at a time: whatever changes a count must fail the start-up trial.
 //!
-//! `QUEENS_MUTANTS` is how many to try, or `all`, or `walk` or `bulk` for all of one kernel's. The sample is seeded. They always run on a software adapter, since
-//! a broken shader can hang a card.
+//! `QUEENS_MUTANTS` is how many to try, or `all`, or `walk` or `bulk` for all of one kernel's, or `split` for all of
+//! that shader's. The sample is seeded. They always run on a software adapter, since a broken shader can hang a card.
 
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use crate::engine::scalar::Scalar;
 use crate::engine::tests::{all_subtotals, at_depth, empty};
 use crate::engine::{Effort, Engine, Feed};
 use crate::error::Halt;
-use crate::plan::{Kernel, Plan, Request};
+use crate::plan::{Items, Kernel, Plan, Request};
 use crate::{Rule, Stop};
 
 const SAMPLE: usize = 6;
@@ -143,7 +143,16 @@ fn whatever_changes_a_count_fails_the_trial() {
     let asked = std::env::var("QUEENS_MUTANTS").unwrap_or(SAMPLE.to_string());
     let only: Option<Kernel> = asked.parse().ok();
     mutants.retain(|&(_, _, kernel, ..)| only.is_none_or(|only| only == kernel));
-    let wanted = if only.is_some() || asked == "all" { usize::MAX } else { asked.parse().unwrap() };
+    if asked == "split" {
+        mutants.retain(|&(_, plan, kernel, ..)| {
+            kernel == Kernel::Walk && matches!(plan.items, Items::RowSets(_))
+        });
+    }
+    let wanted = if only.is_some() || asked == "all" || asked == "split" {
+        usize::MAX
+    } else {
+        asked.parse().unwrap()
+    };
     let (all, mut fates) = (mutants.len(), Vec::new());
     for (gpu, plan, kernel, number, broken) in mutants {
         let source = gpu.shader(plan, kernel).source();

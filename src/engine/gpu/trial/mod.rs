@@ -38,7 +38,9 @@ pub fn run(handle: &Handle, program: &Program, variant: Variant, seed: u64) -> W
         Algorithm::Backtrack { geometry, regions } => {
             backtrack::trial(variant, geometry, regions, scalar, random)?
         }
-        Algorithm::Split { digits } => split::trial(variant, digits, scalar, random)?,
+        Algorithm::Split { digits, few_ranks, .. } => {
+            split::trial(variant, digits, few_ranks, scalar, random)?
+        }
     };
     // Several workgroups, in which each lane takes several tickets.
     let lanes = (trial.batch.tickets / 3).max(2 * variant.workgroup);

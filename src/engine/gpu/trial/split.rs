@@ -7,7 +7,7 @@ use crate::bits;
 use crate::board::MAX_SIZE;
 use crate::engine::gpu::batch::{Batch, HeadStart};
 use crate::engine::gpu::split::{SearchPair, add_pair, choice_word, digits_for};
-use crate::engine::gpu::variant::Variant;
+use crate::engine::gpu::variant::{LOOKUP_START_WORDS, Variant};
 use crate::engine::scalar::Recursion;
 use crate::error::Work;
 use crate::plan::row_sets::{Choice, ColourRows, Row};
@@ -23,10 +23,14 @@ const MOST_TICKETS_PER_CHOICE: usize = 625;
 pub(super) fn trial(
     variant: Variant,
     digits: usize,
+    few_ranks: bool,
     scalar: &mut Recursion,
     random: &mut Rng,
 ) -> Work<Trial> {
-    let mut lookup: Vec<u32> = (0..1 << 16).map(|_| random.u32(..RANKS as u32)).collect();
+    // A shader that reads only the first ranks takes them to repeat.
+    let period = if few_ranks { LOOKUP_START_WORDS } else { 1 << 16 };
+    let mut lookup =
+        Vec::from_iter((0..period).map(|_| random.u32(..RANKS as u32))).repeat((1 << 16) / period);
     let (mut batch, mut head_start, mut totals) = (Batch::default(), HeadStart::default(), Vec::new());
     let fits = |rows: &usize| rows.pow(digits as u32) <= MOST_TICKETS_PER_CHOICE;
     let most_odd_rows = (1..=(variant.most_rows() / 2 + digits).min(8)).rfind(fits).unwrap_or(1);
