@@ -94,7 +94,10 @@ fn by_stretches(
         times.push(took.as_secs_f64() / plan.share_of(0, placements.max(1)));
     }
     let samples = times.len() as f64;
-    Ok((times.iter().sum::<f64>() / samples, 1.15 + 1.0 / samples.sqrt()))
+    // In its short time a software adapter gets through only a part of one colour's search.
+    let is_slow = assignments.iter().any(|it| it.engine.device.kind == DeviceKind::Software);
+    let factor = (1.15 + 1.0 / samples.sqrt()) * if is_slow { 2.0 } else { 1.0 };
+    Ok((times.iter().sum::<f64>() / samples, factor))
 }
 
 /// A short time, and the placements counted in it. With an adapter it begins at the first report, to leave out the
