@@ -103,10 +103,7 @@ impl Draft {
                 Err(error) => self.note(left_out(&error.to_string())),
             },
             Key::Declared => self.declared = text.parse().ok(),
-            Key::Marks(_)
-                if ["true", "false", "none", "no", "nan", "-"]
-                    .iter()
-                    .any(|word| word.eq_ignore_ascii_case(text)) => {}
+            Key::Marks(_) if marks::is_one_of(text, &["true", "false", "none", "no", "nan", "-"]) => {}
             Key::Marks(_)
                 if key::is(name, "marks") && value.members().iter().any(|(_, own)| own.text().is_none()) =>
             {

@@ -27,7 +27,7 @@ pub fn drawn(cell: &str) -> Option<Mark> {
     }
 }
 
-fn is_one_of(cell: &str, words: &[&str]) -> bool {
+pub fn is_one_of(cell: &str, words: &[&str]) -> bool {
     words.iter().any(|word| word.eq_ignore_ascii_case(cell))
 }
 

@@ -58,24 +58,15 @@ fn facts(clause: &str, place: Place) -> Option<Vec<Member<'_>>> {
     if clause.contains(":-") {
         return None;
     }
-    let fact = |arguments| Some((name.into(), arguments));
-    match () {
-        // What a range stands for is not worked out, and marks must not be lost with it.
-        () if clause.contains("..") => {
-            matches!(Key::of(name), Key::Marks(_)).then(|| vec![(name.into(), place.text(clause))])
-        }
-        () if clause.contains(';') => (arguments.split(';').take(2 * MAX_CELLS))
-            .map(|tuple| {
-                fact(
-                    place.list(
-                        tuple
-                            .split(',')
-                            .take(MAX_CELLS)
-                            .map(|word| place.text(word.trim_matches([' ', '(', ')']))),
-                    ),
-                )
-            })
-            .collect(),
-        () => Some(vec![fact(literal::parse(clause, place, true).ok()?.values.pop()?)?]),
+    // What a range stands for is not worked out, and marks must not be lost with it.
+    if clause.contains("..") {
+        return matches!(Key::of(name), Key::Marks(_)).then(|| vec![(name.into(), place.text(clause))]);
     }
+    if clause.contains(';') {
+        let words =
+            |tuple| str::split(tuple, ',').take(MAX_CELLS).map(|word| word.trim_matches([' ', '(', ')']));
+        let fact = |tuple| (name.into(), place.list(words(tuple).map(|word| place.text(word))));
+        return Some(arguments.split(';').take(2 * MAX_CELLS).map(fact).collect());
+    }
+    Some(vec![(name.into(), literal::parse(clause, place, true).ok()?.values.pop()?)])
 }

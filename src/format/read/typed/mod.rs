@@ -274,12 +274,12 @@ impl<'a> Walker<'a, '_> {
         }
         for mut draft in readings.into_iter().map(Draft::from) {
             // A lone `Q` among other text is no board.
-            self.scope
-                .preface
-                .strays()
-                .filter(|_| draft.size == 1 && !draft.has_regions())
-                .into_iter()
-                .for_each(|fault| draft.refuse(fault));
+            if draft.size == 1
+                && !draft.has_regions()
+                && let Some(fault) = self.scope.preface.strays()
+            {
+                draft.refuse(fault);
+            }
             let is_plain =
                 || draft.is_telling() && (draft.has_regions() || labels::are_drawn(&grid::rows(&lines)));
             let is_broken = || draft.fault.is_some() && labels::is_shaped(&grid::rows(&lines));
